@@ -1,0 +1,16 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+
+/** Where `.ci/run` installs other Nodes, code-server and the like. */
+export const TOOLS = process.env.HEATLINE_TOOLS ?? join(homedir(), '.cache', 'heatline-dev');
+
+const current = { major: parseInt(process.versions.node), path: process.execPath };
+
+/** The Node that runs the tests, and each other supported one that is installed. */
+export const NODES = [
+  current,
+  ...[20, 22, 24, 26]
+    .map((major) => ({ major, path: join(TOOLS, `node${major}`, 'bin', 'node') }))
+    .filter(({ major, path }) => major !== current.major && existsSync(path)),
+];
