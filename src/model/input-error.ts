@@ -1,0 +1,4 @@
+/** A fault that the user can mend. Its message is one sentence: the cause and the way out. */
+export class InputError extends Error {
+  override readonly name: string = 'InputError';
+}

@@ -1,0 +1,130 @@
+import { Column, type NumberArray } from './column';
+import { NONE, VmState, type MetricIndex, type SampleTable, type StackIndex } from './profile';
+
+/**
+ * The samples of one thread or region while they are being read, in any order.
+ * `add` returns a row; set the columns that the format has, and leave the others alone.
+ */
+export class SampleList {
+  readonly stack = new Column(Int32Array);
+  readonly time = new Column(Float64Array);
+  readonly count = new Column(Float64Array, 1);
+  readonly state = new Column(Uint8Array, VmState.Other);
+  readonly entryPoint = new Column(Int32Array, NONE);
+  readonly code = new Column(Int32Array, NONE);
+  readonly codeOffset = new Column(Int32Array);
+  /** When sampling began and ended, if the format says. */
+  startTime: number | undefined;
+  endTime: number | undefined;
+  private readonly values = new Map<MetricIndex, Column<Float64Array>>();
+
+  get length(): number {
+    return this.stack.length;
+  }
+
+  /** Samples with times and no values of their own are weighed by how long they lasted. */
+  get isWeighedByTime(): boolean {
+    return this.time.length > 0 && this.values.size === 0;
+  }
+
+  add(stack: StackIndex, time?: number): number {
+    const row = this.stack.push(stack);
+    if (time !== undefined) {
+      this.time.set(row, time);
+    }
+    return row;
+  }
+
+  valuesOf(metric: MetricIndex): Column<Float64Array> {
+    const column = this.values.get(metric) ?? new Column(Float64Array);
+    this.values.set(metric, column);
+    return column;
+  }
+
+  toTable(metricCount: number, timeMetric: MetricIndex): SampleTable {
+    const order = timeOrder(this.time.toArray());
+    const sorted = <T extends NumberArray>(column: Column<T>): T =>
+      reorder(column.toArray(this.length), order);
+    const sortedIfUsed = <T extends NumberArray>(column?: Column<T>): T | null =>
+      column?.length ? sorted(column) : null;
+
+    const time = sortedIfUsed(this.time);
+    const values = Array.from({ length: metricCount }, (_, metric) =>
+      sortedIfUsed(this.values.get(metric)),
+    );
+    if (time && this.isWeighedByTime) {
+      values[timeMetric] = durations(time, this.endTime);
+    }
+    return {
+      length: this.length,
+      stack: sorted(this.stack),
+      time,
+      count: sortedIfUsed(this.count),
+      values,
+      state: sortedIfUsed(this.state),
+      entryPoint: sortedIfUsed(this.entryPoint),
+      code: sortedIfUsed(this.code),
+      codeOffset: sortedIfUsed(this.codeOffset),
+    };
+  }
+}
+
+/**
+ * The one weighting rule: a sample lasts until the next, and the last until sampling ended.
+ * If that end is unknown, the last gets the mean.
+ */
+function durations(time: Float64Array, endTime: number | undefined): Float64Array {
+  const last = time.length - 1;
+  const result = new Float64Array(time.length);
+  for (let row = 0; row < last; row++) {
+    result[row] = time[row + 1] - time[row];
+  }
+  if (endTime !== undefined && endTime >= time[last]) {
+    result[last] = endTime - time[last];
+  } else if (last > 0) {
+    result[last] = (time[last] - time[0]) / last;
+  }
+  return result;
+}
+
+/**
+ * The rows in order of time, or `null` if they are in order already. V8 delivers a few samples
+ * slightly late, which insertion mends in linear time; real disorder gets a real sort.
+ */
+function timeOrder(time: Float64Array): Int32Array | null {
+  let row = 1;
+  while (row < time.length && time[row - 1] <= time[row]) {
+    row++;
+  }
+  if (row >= time.length) {
+    return null;
+  }
+  const order = new Int32Array(time.length);
+  for (let index = 0; index < order.length; index++) {
+    order[index] = index;
+  }
+  let movesLeft = 8 * time.length;
+  for (; row < time.length; row++) {
+    let place = row;
+    for (; place > 0 && time[order[place - 1]] > time[row]; place--) {
+      order[place] = order[place - 1];
+    }
+    order[place] = row;
+    movesLeft -= row - place;
+    if (movesLeft < 0) {
+      return order.sort((a, b) => time[a] - time[b] || a - b);
+    }
+  }
+  return order;
+}
+
+function reorder<T extends NumberArray>(values: T, order: Int32Array | null): T {
+  if (!order) {
+    return values;
+  }
+  const result = values.slice() as T;
+  for (let row = 0; row < order.length; row++) {
+    result[row] = values[order[row]];
+  }
+  return result;
+}
