@@ -1,0 +1,17 @@
+import type { ProfileBuilder } from '../model/profile-builder';
+import type { Progress } from '../model/progress';
+
+/** A file's content, already unzipped. */
+export interface FormatInput extends Progress {
+  path: string;
+  /** Can be read once. Reading it reports progress and obeys the signal. */
+  chunks: AsyncIterable<Uint8Array>;
+}
+
+export interface Format {
+  name: string;
+  /** `head` is the start of the content: the file's name decides nothing. */
+  recognises(head: Uint8Array): boolean;
+  /** Warns through the builder, and throws an `InputError` only if nothing can be saved. */
+  read(input: FormatInput, builder: ProfileBuilder): Promise<void>;
+}

@@ -1,0 +1,22 @@
+import type { ComparisonOptions, Selection } from './views';
+
+/** A run is named by its files, so a restarted server or a reloaded window can open it again. */
+export interface RunRef {
+  /** One `.heatline` run, any profiles that open as one, or the folder of a live recording. */
+  paths: string[];
+  title: string;
+  /** Still being recorded. */
+  live?: boolean;
+}
+
+export interface ComparisonRef {
+  base: RunRef[];
+  head: RunRef[];
+}
+
+/** What the editor paints. */
+export type Shown =
+  | { kind: 'run'; run: RunRef; selection: Selection }
+  | { kind: 'comparison'; comparison: ComparisonRef; options: ComparisonOptions };
+
+export type ExportFormat = 'cpuprofile' | 'pprof' | 'csv' | 'heatline' | 'heatline-without-sources';

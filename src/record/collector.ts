@@ -1,0 +1,47 @@
+import type { Profile } from '../model/profile';
+import type { Progress } from '../model/progress';
+
+export const COLLECTOR_NAMES = ['inspector', 'precise', 'perf', 'vtune'] as const;
+export type CollectorName = (typeof COLLECTOR_NAMES)[number];
+
+export interface Invocation {
+  /** The program and its arguments. No shell reads them. */
+  command: string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export interface CollectorOptions {
+  intervalMicroseconds: number;
+  /** perf: the events to sample. */
+  events?: string[];
+  /** precise and perf: leave on the compiler tiers that have no position table. */
+  keepAllTiers?: boolean;
+  /** vtune: the executable, if it is not in a usual place. */
+  vtunePath?: string;
+  /** vtune: `hotspots` or a hardware analysis. */
+  vtuneAnalysis?: string;
+}
+
+export interface CollectorContext extends Progress {
+  program: Invocation;
+  options: CollectorOptions;
+  /** The recording's own folder. It is removed once the run is saved. */
+  folder: string;
+  /** Where the run will be saved. */
+  output: string;
+}
+
+export interface Collection {
+  /** What to start in place of the user's command. */
+  invocation: Invocation;
+  /** Called on Stop, before the program is signalled, so that no sample is lost. */
+  flush?(): Promise<void>;
+  /** Called after the program has ended. */
+  collect(progress: Progress): Promise<Profile>;
+}
+
+export interface Collector {
+  /** Throws an `InputError` if this collector cannot run here. */
+  prepare(context: CollectorContext): Promise<Collection>;
+}
