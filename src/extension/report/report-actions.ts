@@ -1,0 +1,54 @@
+/** What a report asks of the editor and the engine. */
+import * as vscode from 'vscode';
+import type { ReportCommand, ReportDefaults, ViewRequest } from '../../protocol/report';
+import type { Shown } from '../../protocol/runs';
+import type { Engine } from '../services';
+
+export function readDefaults(): ReportDefaults {
+  const settings = vscode.workspace.getConfiguration('heatline');
+  return {
+    trimPercent: settings.get('report.trimPercent', 0),
+    foldPercent: settings.get('report.foldPercent', 0),
+    thresholdPercent: settings.get('compare.threshold', 0),
+  };
+}
+
+export async function answer(engine: Engine, shown: Shown, request: ViewRequest): Promise<unknown> {
+  if (request.kind === 'run' && shown.kind === 'run') {
+    return engine.view(shown.run, request.name, request.selection, request.query);
+  }
+  if (request.kind === 'comparison' && shown.kind === 'comparison') {
+    return engine.comparisonView(shown.comparison, request.name, request.options, request.query);
+  }
+  throw new Error(`This report does not show a ${request.kind}.`);
+}
+
+/** The commands act on what the editor paints, so the caller first makes that its own run. */
+export async function runCommand(command: ReportCommand, extensionUri: vscode.Uri): Promise<void> {
+  switch (command) {
+    case 'export':
+      await vscode.commands.executeCommand('heatline.export');
+      break;
+    case 'showSourceDiff':
+      await vscode.commands.executeCommand('heatline.showSourceDiff');
+      break;
+    case 'showAccuracy':
+      await vscode.commands.executeCommand(
+        'markdown.showPreview',
+        vscode.Uri.joinPath(extensionUri, 'docs', 'accuracy.md'),
+      );
+      break;
+  }
+}
+
+export async function copyText(text: string): Promise<void> {
+  await vscode.env.clipboard.writeText(text);
+  vscode.window.setStatusBarMessage('Heatline: rows copied', 2000);
+}
+
+export function messageOf(error: unknown): string {
+  if (error instanceof vscode.CancellationError) {
+    return 'Opening was cancelled.';
+  }
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,183 @@
+import * as vscode from 'vscode';
+import {
+  runsOf,
+  subjectKey,
+  type FromReport,
+  type ToReport,
+  type ViewRequest,
+} from '../../protocol/report';
+import type { Shown } from '../../protocol/runs';
+import type { Services } from '../services';
+import { answer, copyText, messageOf, readDefaults, runCommand } from './report-actions';
+import { loadReportPage } from './report-html';
+
+export type ReportServices = Omit<Services, 'reports'>;
+
+/** Ties one webview to a run or a comparison, and keeps its selection and the editor's alike. */
+export class ReportPanel {
+  private holds: vscode.Disposable[] = [];
+  /** `loading` until the page listens, then `opening` until the engine has read the runs. */
+  private stage: 'loading' | 'opening' | 'open' | 'closed' = 'loading';
+  private pendingFunctionId: number | undefined;
+  /** While above 0, the display's changes are echoes of this report's own. */
+  private paintsInFlight = 0;
+  private wasActive: boolean;
+
+  constructor(
+    readonly panel: vscode.WebviewPanel,
+    public shown: Shown,
+    private readonly services: ReportServices,
+    private readonly extensionUri: vscode.Uri,
+  ) {
+    this.wasActive = panel.active;
+    const listeners = vscode.Disposable.from(
+      panel.webview.onDidReceiveMessage((message: FromReport) => {
+        this.receive(message).catch(showError);
+      }),
+      panel.onDidChangeViewState(() => this.followActivation()),
+      services.display.onDidChange(() => this.followDisplay()),
+    );
+    panel.onDidDispose(() => {
+      this.stage = 'closed';
+      vscode.Disposable.from(listeners, ...this.holds).dispose();
+    });
+    loadReportPage(panel.webview, extensionUri);
+  }
+
+  shows(shown: Shown): boolean {
+    return subjectKey(shown) === subjectKey(this.shown);
+  }
+
+  /** Shows another run in the same page, which is quicker than a new one and keeps the view. */
+  async replace(shown: Shown): Promise<void> {
+    this.shown = shown;
+    this.pendingFunctionId = undefined;
+    if (this.stage !== 'loading') {
+      await this.open();
+    }
+  }
+
+  showFunction(functionId: number): void {
+    if (this.stage === 'open') {
+      this.post({ type: 'showFunction', functionId });
+    } else {
+      this.pendingFunctionId = functionId;
+    }
+  }
+
+  private async receive(message: FromReport): Promise<void> {
+    switch (message.type) {
+      case 'ready':
+        return this.open(message.restored);
+      case 'retry':
+        return this.open();
+      case 'request':
+        return this.reply(message.id, message.request);
+      case 'select':
+        return this.select(message.shown);
+      case 'reveal': {
+        const { run, script, line, preserveFocus } = message;
+        return this.services.navigator.reveal(run, script, line, preserveFocus);
+      }
+      case 'copy':
+        return copyText(message.text);
+      case 'command':
+        await this.paint();
+        return runCommand(message.command, this.extensionUri);
+    }
+  }
+
+  private async open(restored?: Shown): Promise<void> {
+    const { engine, display } = this.services;
+    const runs = runsOf(this.shown);
+    const earlierHolds = vscode.Disposable.from(...this.holds);
+    const holds = (this.holds = runs.map((run) => engine.hold(run)));
+    earlierHolds.dispose();
+    const isCurrent = (): boolean => this.holds === holds && this.stage !== 'closed';
+
+    this.stage = 'opening';
+    this.post({ type: 'opening', shown: this.shown });
+    try {
+      await Promise.all(runs.map((run) => engine.open(run)));
+    } catch (error) {
+      if (isCurrent()) {
+        this.post({ type: 'failed', message: messageOf(error) });
+      }
+      return;
+    }
+    if (!isCurrent()) {
+      return;
+    }
+
+    this.stage = 'open';
+    const known = [restored, display.shown].find((shown) => shown && this.shows(shown));
+    this.postShown(known ?? this.shown);
+    if (this.pendingFunctionId !== undefined) {
+      this.showFunction(this.pendingFunctionId);
+      this.pendingFunctionId = undefined;
+    }
+    if (this.panel.active || !display.shown || this.shows(display.shown)) {
+      await this.paint();
+    }
+  }
+
+  private async reply(id: number, request: ViewRequest): Promise<void> {
+    try {
+      const result = await answer(this.services.engine, this.shown, request);
+      this.post({ type: 'answer', id, answer: result });
+    } catch (error) {
+      this.post({ type: 'refusal', id, message: messageOf(error) });
+    }
+  }
+
+  private async select(shown: Shown): Promise<void> {
+    if (this.shows(shown)) {
+      this.shown = shown;
+      await this.paint();
+    }
+  }
+
+  private async paint(): Promise<void> {
+    const { display } = this.services;
+    if (this.stage !== 'open' || JSON.stringify(display.shown) === JSON.stringify(this.shown)) {
+      return;
+    }
+    this.paintsInFlight++;
+    try {
+      await display.show(this.shown);
+    } finally {
+      this.paintsInFlight--;
+    }
+  }
+
+  private followActivation(): void {
+    if (this.panel.active && !this.wasActive) {
+      this.paint().catch(showError);
+    }
+    this.wasActive = this.panel.active;
+  }
+
+  private followDisplay(): void {
+    const { shown } = this.services.display;
+    if (this.stage === 'open' && this.paintsInFlight === 0 && shown && this.shows(shown)) {
+      this.postShown(shown);
+    }
+  }
+
+  private postShown(shown: Shown): void {
+    this.shown = shown;
+    this.post({ type: 'show', shown, defaults: readDefaults() });
+  }
+
+  private post(message: ToReport): void {
+    if (this.stage !== 'closed') {
+      void this.panel.webview.postMessage(message);
+    }
+  }
+}
+
+function showError(error: unknown): void {
+  if (!(error instanceof vscode.CancellationError)) {
+    void vscode.window.showErrorMessage(messageOf(error));
+  }
+}

@@ -1,0 +1,59 @@
+/** The messages between a report's webview and the extension. */
+import type { RunRef, Shown } from './runs';
+import type {
+  ComparisonOptions,
+  ComparisonQuery,
+  ComparisonViewName,
+  Selection,
+  ViewName,
+  ViewQuery,
+} from './views';
+
+/** Where the report's controls start, from the user's settings. */
+export interface ReportDefaults {
+  trimPercent: number;
+  foldPercent: number;
+  thresholdPercent: number;
+}
+
+export type ReportCommand = 'export' | 'showSourceDiff' | 'showAccuracy';
+
+/** A question about the run or the comparison that the report shows. */
+export type ViewRequest =
+  | { kind: 'run'; name: ViewName; selection: Selection; query: ViewQuery<ViewName> }
+  | {
+      kind: 'comparison';
+      name: ComparisonViewName;
+      options: ComparisonOptions;
+      query: ComparisonQuery<ComparisonViewName>;
+    };
+
+export type FromReport =
+  /** `restored` is what the page showed before the window was reloaded. */
+  | { type: 'ready'; restored?: Shown }
+  | { type: 'retry' }
+  | { type: 'request'; id: number; request: ViewRequest }
+  | { type: 'select'; shown: Shown }
+  | { type: 'reveal'; run: RunRef; script: number; line: number | null; preserveFocus: boolean }
+  | { type: 'copy'; text: string }
+  | { type: 'command'; command: ReportCommand };
+
+export type ToReport =
+  | { type: 'opening'; shown: Shown }
+  | { type: 'failed'; message: string }
+  /** Also sent when the same run has new samples. */
+  | { type: 'show'; shown: Shown; defaults: ReportDefaults }
+  | { type: 'showFunction'; functionId: number }
+  | { type: 'answer'; id: number; answer: unknown }
+  | { type: 'refusal'; id: number; message: string };
+
+export function runsOf(shown: Shown): RunRef[] {
+  return shown.kind === 'run' ? [shown.run] : [...shown.comparison.base, ...shown.comparison.head];
+}
+
+/** Equal for two views of the same files, whatever their titles and selections. */
+export function subjectKey(shown: Shown): string {
+  const sides =
+    shown.kind === 'run' ? [[shown.run]] : [shown.comparison.base, shown.comparison.head];
+  return JSON.stringify(sides.map((runs) => runs.map((run) => run.paths)));
+}
