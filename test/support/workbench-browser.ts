@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { chromium } from 'playwright-core';
+import which from 'which';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'microsoft-edge'];
+const PLACES = [
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  '/Applications/Chromium.app/Contents/MacOS/Chromium',
+  '/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge',
+  chromium.executablePath(),
+];
+
+/** Nothing but the workbench on this machine can be reached. */
+const OFFLINE = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+];
+
+/** A Chromium, Chrome or Edge that is installed. None is ever downloaded. */
+export const BROWSER =
+  NAMES.map((name) => which.sync(name, { nothrow: true })).find((path) => path !== null) ??
+  PLACES.find((path) => existsSync(path));
+
+export function launchBrowser() {
+  if (!BROWSER) {
+    throw new Error('The workbench needs a browser: install Chromium, Chrome or Edge.');
+  }
+  return chromium.launch({ executablePath: BROWSER, args: OFFLINE });
+}

@@ -1,0 +1,77 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { startCodeServer } from '../../scripts/code-server';
+import { findEditor, installExtension } from '../../scripts/editor';
+
+export const PROJECT = resolve(__dirname, '../..');
+
+const SETTINGS = {
+  'workbench.colorTheme': 'Dark Modern',
+  'workbench.startupEditor': 'none',
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.tips.enabled': false,
+  'workbench.reduceMotion': 'on',
+  'files.autoSave': 'off',
+  'editor.minimap.enabled': false,
+  'editor.stickyScroll.enabled': false,
+  'chat.disableAIFeatures': true,
+  'git.enabled': false,
+  'remote.autoForwardPorts': false,
+  'security.workspace.trust.startupPrompt': 'never',
+  'terminal.integrated.gpuAcceleration': 'off',
+  'typescript.disableAutomaticTypeAcquisition': true,
+  'json.schemaDownload.enable': false,
+  'npm.fetchOnlinePackageInfo': false,
+};
+
+/** It would start a compiler for each open file, and take the processor from what is profiled. */
+const LEFT_OUT = 'vscode.typescript-language-features';
+
+export interface ServerOptions {
+  settings?: Record<string, unknown>;
+  /** Added to the environment of the editor, and so of what it launches. */
+  env?: Record<string, string | undefined>;
+  /** Open folders in Restricted Mode. */
+  untrusted?: boolean;
+}
+
+/** code-server with the packaged extension, in folders that are thrown away with it. */
+export async function startWorkbenchServer({ settings, env, untrusted }: ServerOptions = {}) {
+  const editor = await findEditor('code-server');
+  if (editor.kind !== 'code-server') {
+    throw new Error('The workbench is driven through code-server: install it or micromamba.');
+  }
+  const home = realpathSync(mkdtempSync(join(tmpdir(), 'heatline-workbench-')));
+  const userFolder = join(home, 'user-data', 'User');
+  mkdirSync(userFolder, { recursive: true });
+  mkdirSync(join(home, 'tmp'));
+
+  const current: Record<string, unknown> = {
+    ...SETTINGS,
+    'extensions.allowed': { '*': true, [LEFT_OUT]: false },
+  };
+  function writeSettings(changes: Record<string, unknown> = {}) {
+    Object.assign(current, changes);
+    writeFileSync(join(userFolder, 'settings.json'), JSON.stringify(current, null, 2));
+  }
+  writeSettings(settings);
+  installExtension(editor, home, join(PROJECT, 'heatline.vsix'));
+
+  const flags = ['--auth', 'none', '--disable-proxy'];
+  const server = await startCodeServer(
+    editor,
+    home,
+    untrusted ? flags : [...flags, '--disable-workspace-trust'],
+    // With a temporary folder of its own, it is never offered another test's recordings.
+    { ...process.env, EXTENSIONS_GALLERY: '{}', TMPDIR: join(home, 'tmp'), ...env },
+  );
+  async function stop() {
+    await server.stop();
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  }
+  return { url: server.url, home, writeSettings, stop };
+}
+
+export type WorkbenchServer = Awaited<ReturnType<typeof startWorkbenchServer>>;

@@ -1,0 +1,214 @@
+// Drives the installed .vsix in a real workbench. Benchmarks and screenshots use it too.
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Browser, Locator, Page } from 'playwright-core';
+import { launchBrowser } from './workbench-browser';
+import {
+  PROJECT,
+  startWorkbenchServer,
+  type ServerOptions,
+  type WorkbenchServer,
+} from './workbench-server';
+
+const TIMEOUT_MS = 60_000;
+const THEMES = {
+  dark: { name: 'Dark Modern', className: 'vs-dark' },
+  light: { name: 'Light Modern', className: 'vs' },
+  'high-contrast': { name: 'Default High Contrast', className: 'hc-black' },
+};
+
+export interface WorkbenchOptions extends ServerOptions {
+  viewport?: { width: number; height: number };
+}
+
+export class Workbench {
+  private constructor(
+    readonly page: Page,
+    readonly folder: string,
+    readonly server: WorkbenchServer,
+    private readonly browser: Browser,
+  ) {}
+
+  /** Opens a folder. `npm run package` must have run. */
+  static async start(folder: string, options: WorkbenchOptions = {}) {
+    const browser = await launchBrowser();
+    let server: WorkbenchServer | undefined;
+    try {
+      server = await startWorkbenchServer(options);
+      const page = await browser.newPage({
+        viewport: options.viewport ?? { width: 1440, height: 900 },
+        permissions: ['clipboard-read', 'clipboard-write'],
+      });
+      page.setDefaultTimeout(TIMEOUT_MS);
+      page.on('dialog', (dialog) => void dialog.accept());
+      const workbench = new Workbench(page, folder, server, browser);
+      await page.goto(`${server.url}?folder=${encodeURIComponent(folder)}`);
+      await workbench.ready();
+      return workbench;
+    } catch (error) {
+      await browser.close();
+      await server?.stop();
+      throw error;
+    }
+  }
+
+  async stop() {
+    await this.browser.close();
+    await this.server.stop();
+  }
+
+  /** Reloads the window, which restarts the extension. */
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+    await this.ready();
+  }
+
+  private async ready() {
+    await this.page.locator('.activitybar [aria-label^="Analyze"]').first().waitFor();
+  }
+
+  /** Runs a palette command by its whole label, such as `Heatline: Profile Current File`. */
+  async command(label: string) {
+    const row = this.quickPickRows().filter({ has: this.page.getByText(label, { exact: true }) });
+    await this.search(`>${label}`, row);
+  }
+
+  /** Opens a file of the folder, or one given by its absolute path. */
+  async openFile(path: string, line?: number) {
+    const file = resolve(this.folder, path);
+    const name = file.replace(/.*[\\/]/, '');
+    await this.search(line ? `${file}:${line}` : file, this.quickPickRows(name));
+    await this.page
+      .locator('.editor-group-container.active .tab.active', { hasText: name })
+      .waitFor();
+  }
+
+  /** Entries arrive late after a start, and an open palette does not look for them again. */
+  private async search(text: string, row: Locator) {
+    const deadline = Date.now() + TIMEOUT_MS;
+    for (;;) {
+      try {
+        await this.page.keyboard.press('F1');
+        await this.quickInput.fill(text, { timeout: 2000 });
+        await row.first().click({ timeout: 3000 });
+        return;
+      } catch (error) {
+        if (Date.now() > deadline) {
+          throw error;
+        }
+        await this.page.keyboard.press('Escape');
+      }
+    }
+  }
+
+  get quickInput() {
+    return this.page.locator('.quick-input-widget .quick-input-box input');
+  }
+
+  quickPickRows(hasText?: string | RegExp) {
+    return this.page.locator('.quick-input-widget .monaco-list-row:visible', { hasText });
+  }
+
+  /** Clicks the first row of the open quick pick that has this text. */
+  async pick(text: string | RegExp) {
+    await this.quickPickRows(text).first().click();
+  }
+
+  /** Waits for the input box with this prompt or title, and answers it. */
+  async answer(prompt: string | RegExp, text: string) {
+    await this.page.locator('.quick-input-widget:visible', { hasText: prompt }).waitFor();
+    await this.quickInput.fill(text);
+    await this.quickInput.press('Enter');
+  }
+
+  /** Chooses from the open context menu, then from each submenu in turn. */
+  async menu(...labels: string[]) {
+    for (const name of labels) {
+      const item = this.page.getByRole('menuitem', { name }).last();
+      await item.hover();
+      // A menu ignores the mouse for its first 100 ms.
+      await sleep(150);
+      await item.click();
+    }
+  }
+
+  notification(hasText: string | RegExp) {
+    return this.page.locator('.notification-toast', { hasText }).first();
+  }
+
+  statusBarItem(hasText: string | RegExp) {
+    return this.page.locator('.statusbar-item:visible', { hasText }).first();
+  }
+
+  /** The rows of a side bar view, such as `Runs` or `Hot Lines`. */
+  treeRows(view: string, hasText?: string | RegExp) {
+    const header = this.page.locator('.pane-header .title', { hasText: new RegExp(`^${view}$`) });
+    return this.page.locator('.pane', { has: header }).locator('.monaco-list-row', { hasText });
+  }
+
+  /** Takes effect a moment later, when the workbench notices the file. */
+  setSetting(name: string, value: unknown) {
+    this.server.writeSettings({ [name]: value });
+  }
+
+  async setTheme(theme: keyof typeof THEMES) {
+    this.setSetting('workbench.colorTheme', THEMES[theme].name);
+    await this.page.locator(`.monaco-workbench.${THEMES[theme].className}`).waitFor();
+  }
+
+  /** The content of the last visible webview. */
+  get webview() {
+    const outer = this.page.locator('iframe.webview.ready:visible').last().contentFrame();
+    return outer.locator('iframe#active-frame').contentFrame();
+  }
+
+  /** The visible text editor of a file, by the end of its name, or else the first one. */
+  editor(file = '') {
+    const named = file ? `[data-uri$="${file}"]` : '';
+    return this.page.locator(`.editor-instance .monaco-editor[data-uri]${named}:visible`).first();
+  }
+
+  /** What is painted beside each line on screen that has heat, such as `{ 3: '59%' }`. */
+  async heat(file?: string) {
+    const cells = await this.heatCells(file);
+    return Object.fromEntries(cells.map(({ line, text }) => [line, text]));
+  }
+
+  heatCells(file?: string) {
+    return this.editor(file).evaluate((editor) => {
+      const lineAt = new Map<string | undefined, number>();
+      for (const number of editor.querySelectorAll('.line-numbers')) {
+        lineAt.set(number.parentElement?.style.top, Number(number.textContent));
+      }
+      const cells = [...editor.querySelectorAll('.view-line [class*=ced-]')].flatMap((element) =>
+        ['::before', '::after'].map((side) => {
+          const { content, backgroundColor } = getComputedStyle(element, side);
+          return {
+            line: lineAt.get(element.closest<HTMLElement>('.view-line')?.style.top) ?? 0,
+            text: content.startsWith('"') ? content.slice(1, -1).trim() : '',
+            background: backgroundColor,
+          };
+        }),
+      );
+      return cells.filter(({ text }) => text).sort((a, b) => a.line - b.line);
+    });
+  }
+
+  /** The text of each lens on screen, from the top down. */
+  lenses(file?: string) {
+    return this.editor(file)
+      .locator('.codelens-decoration:visible')
+      .evaluateAll((lenses) =>
+        lenses
+          .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+          .map((lens) => (lens.textContent ?? '').replaceAll('\u00a0', ' ').trim()),
+      );
+  }
+
+  /** Writes `test-results/NAME.png` and gives its path. */
+  async screenshot(name: string) {
+    const path = join(PROJECT, 'test-results', `${name}.png`);
+    await this.page.screenshot({ path });
+    return path;
+  }
+}
