@@ -1,0 +1,84 @@
+import { FunctionKind, LineGap, NONE, Tier, VmState } from '../../model/profile';
+import type { Profile, SampleTable } from '../../model/profile';
+
+type Check = [part: string, holds: boolean];
+
+/** Names the first part of a profile that breaks the model's rules, on which every view relies. */
+export function findFault(profile: Profile): string | undefined {
+  const { scripts, functions, frames, stacks, threads, regions, deopts, codes } = profile;
+  const checks: Check[] = [
+    ['metrics', profile.metrics.length > 0],
+    ['times', profile.startTime <= profile.endTime],
+    ['functions', isRectangular(functions)],
+    ['functions', within(functions.script, NONE, scripts.length)],
+    ['functions', areMembers(functions.kind, FunctionKind)],
+    ['functions', [functions.line, functions.column, functions.endLine].every(arePositive)],
+    ['frames', isRectangular(frames)],
+    ['frames', within(frames.function, 0, functions.length)],
+    ['frames', areMembers(frames.tier, Tier) && areMembers(frames.lineGap, LineGap)],
+    ['frames', [frames.line, frames.column].every(arePositive)],
+    ['stacks', isRectangular(stacks)],
+    ['stacks', within(stacks.frame, 0, frames.length)],
+    ['stacks', stacks.parent.every((parent, stack) => parent >= NONE && parent < stack)],
+    ['samples', [...threads, ...regions].every(({ samples }) => areSound(samples, profile))],
+    ['named profiles', regions.every(({ thread }) => thread in threads)],
+    ['deoptimisations', deopts.every(({ thread }) => thread in threads)],
+    ['deoptimisations', deopts.every(({ frame }) => frame in frames.function)],
+    ['machine code', codes.every((code) => code.function in functions.name)],
+    [
+      'machine code',
+      codes.every(({ ranges }) =>
+        ranges.every(({ frame }) => frame === NONE || frame in frames.function),
+      ),
+    ],
+  ];
+  return checks.find(([, holds]) => !holds)?.[0];
+}
+
+function areSound(samples: SampleTable, profile: Profile): boolean {
+  const { values, ...table } = samples;
+  const { stack, time, count, state, entryPoint, code } = table;
+  return (
+    isRectangular(table) &&
+    values.length === profile.metrics.length &&
+    values.every((column) => !column || column.length === table.length) &&
+    [time, count, ...values].every(areFinite) &&
+    (!time || time.every((at, row) => row === 0 || at >= time[row - 1])) &&
+    arePositive(count) &&
+    within(stack, 0, profile.stacks.length) &&
+    areMembers(state, VmState) &&
+    within(entryPoint, NONE, profile.functions.length) &&
+    within(code, NONE, profile.codes.length)
+  );
+}
+
+function isRectangular({ length, ...columns }: { length: number }): boolean {
+  return Object.values<ArrayLike<unknown> | null>(columns).every(
+    (column) => column === null || column.length === length,
+  );
+}
+
+type Numbers = ArrayLike<number> | null;
+
+function within(column: Numbers, least: number, end: number): boolean {
+  for (let row = 0; column && row < column.length; row++) {
+    if (!(column[row] >= least && column[row] < end)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+function arePositive(column: Numbers): boolean {
+  return within(column, 0, Infinity);
+}
+
+function areFinite(column: Numbers): boolean {
+  return within(column, -Number.MAX_VALUE, Infinity);
+}
+
+/** The model's enumerations count up from 0. */
+function areMembers(column: Numbers, enumeration: object): boolean {
+  const members = Object.values(enumeration).filter((value) => typeof value === 'number');
+  return within(column, 0, members.length);
+}

@@ -1,0 +1,147 @@
+import { FunctionKind, NONE, UNKNOWN_POSITION } from '../../model/profile';
+import type { FrameIndex, FunctionIndex, StackIndex } from '../../model/profile';
+import type { ProfileBuilder } from '../../model/profile-builder';
+import { addFunction, PROGRAM_NAME, type ScriptLookup } from './call-frame';
+import { apportion, LineShares } from './line-shares';
+import type { NodeTree } from './node-tree';
+import type { V8Profile } from './v8-profile';
+
+export interface StackOptions {
+  scriptOf: ScriptLookup;
+  /** Reuse the builder's equal stacks. It costs a look-up a node, and pays if they recur. */
+  shareStacks: boolean;
+}
+
+/** Adds a call tree to a builder's stacks. A node's stack has a line only where it is the leaf. */
+export class NodeStacks {
+  private readonly functionOfCallFrame: Int32Array;
+  private readonly frameOfCallFrame: Int32Array;
+  private readonly callFrameOfNode: Int32Array;
+  /** Without a line. `NONE` for the root, and for a leaf that has not needed one. */
+  private readonly stackOfNode: Int32Array;
+
+  constructor(
+    private readonly profile: V8Profile,
+    private readonly tree: NodeTree,
+    private readonly builder: ProfileBuilder,
+    private readonly options: StackOptions,
+  ) {
+    this.functionOfCallFrame = Int32Array.from(profile.callFrames, (callFrame) =>
+      addFunction(callFrame, builder, options.scriptOf),
+    );
+    this.frameOfCallFrame = this.functionOfCallFrame.map((func) =>
+      func === NONE ? NONE : builder.frames.add(func),
+    );
+    this.callFrameOfNode = profile.callFrame.toArray();
+    this.stackOfNode = new Int32Array(tree.parent.length).fill(NONE);
+    this.addCallers();
+  }
+
+  /** The stack of a sample in `node`. */
+  leaf(node: number, line: number, column: number = UNKNOWN_POSITION): StackIndex {
+    const func = this.functionOf(node);
+    if (func === NONE) {
+      return this.outsideJavaScript(PROGRAM_NAME);
+    }
+    if (line <= 0 || !this.hasLines(func)) {
+      return this.withoutLine(node);
+    }
+    const frame = this.builder.frames.add(func, { line, column: Math.max(0, column) });
+    return this.addStack(frame, this.callerOf(node));
+  }
+
+  /**
+   * Shares out the samples of each node among the lines of its ticks. An extra last element of
+   * `samplesOfNode` counts the samples whose node is missing.
+   */
+  shareOut(samplesOfNode: Int32Array): LineShares {
+    const shares = new LineShares(samplesOfNode);
+    const nodes = this.stackOfNode.length;
+    for (let node = 0; node < nodes; node++) {
+      if (samplesOfNode[node] > 0) {
+        this.shareOutNode(node, samplesOfNode[node], shares);
+      }
+    }
+    if (samplesOfNode[nodes] > 0) {
+      shares.add(nodes, this.unknown(), samplesOfNode[nodes]);
+    }
+    return shares;
+  }
+
+  /** The stack of a sample whose node is missing. Dropping it would lengthen its neighbour. */
+  unknown(): StackIndex {
+    return this.outsideJavaScript('(unknown)');
+  }
+
+  private shareOutNode(node: number, samples: number, shares: LineShares): void {
+    const { ticksEnd, tickLine, tickCount, hitCount } = this.profile;
+    const first = node === 0 ? 0 : ticksEnd.get(node - 1);
+    const end = ticksEnd.get(node);
+    let ticks = 0;
+    for (let tick = first; tick < end; tick++) {
+      ticks += tickCount.get(tick);
+    }
+    if (ticks === 0) {
+      shares.add(node, this.leaf(node, UNKNOWN_POSITION), samples);
+      return;
+    }
+    // Hits that have no tick keep their part of the samples, at an unknown line.
+    const hits = Math.max(hitCount.get(node), ticks);
+    const weights = [];
+    for (let tick = first; tick < end; tick++) {
+      weights.push(tickCount.get(tick));
+    }
+    weights.push(hits - ticks);
+    const quotas = hits === samples ? weights : apportion(samples, weights);
+    for (let index = 0; index < quotas.length; index++) {
+      if (quotas[index] > 0) {
+        const line = first + index < end ? tickLine.get(first + index) : UNKNOWN_POSITION;
+        shares.add(node, this.leaf(node, line), quotas[index]);
+      }
+    }
+  }
+
+  private addCallers(): void {
+    const { parent, parentsFirst } = this.tree;
+    for (let index = 0; index < parentsFirst.length; index++) {
+      const caller = parent[parentsFirst[index]];
+      if (caller !== NONE) {
+        this.withoutLine(caller);
+      }
+    }
+  }
+
+  private withoutLine(node: number): StackIndex {
+    if (this.stackOfNode[node] === NONE) {
+      const frame = this.frameOfCallFrame[this.callFrameOfNode[node]];
+      const caller = this.callerOf(node);
+      this.stackOfNode[node] = frame === NONE ? caller : this.addStack(frame, caller);
+    }
+    return this.stackOfNode[node];
+  }
+
+  private outsideJavaScript(name: string): StackIndex {
+    const { functions, frames, stacks } = this.builder;
+    return stacks.add(frames.add(functions.add({ name, kind: FunctionKind.Program })));
+  }
+
+  private addStack(frame: FrameIndex, parent: StackIndex): StackIndex {
+    const { stacks } = this.builder;
+    return this.options.shareStacks ? stacks.add(frame, parent) : stacks.addDistinct(frame, parent);
+  }
+
+  private functionOf(node: number): FunctionIndex {
+    return this.functionOfCallFrame[this.callFrameOfNode[node]];
+  }
+
+  private callerOf(node: number): StackIndex {
+    const parent = this.tree.parent[node];
+    return parent === NONE ? NONE : this.stackOfNode[parent];
+  }
+
+  /** V8 gives a builtin the line of its caller, which is not a line of the builtin. */
+  private hasLines(func: FunctionIndex): boolean {
+    const kind: FunctionKind = this.builder.functions.kind.get(func);
+    return kind === FunctionKind.JavaScript;
+  }
+}

@@ -1,0 +1,106 @@
+import { InputError } from '../../model/input-error';
+import { NONE } from '../../model/profile';
+import { NO_ID, type V8Profile } from './v8-profile';
+
+/** V8 counts ids up from 1. Ids spread wider than this go in a `Map`, not an array. */
+const MOST_IDS_PER_NODE = 16;
+
+/** The shape of a profile's call tree, checked. Nodes are named by their row. */
+export class NodeTree {
+  readonly parent: Int32Array;
+  readonly parentsFirst: Int32Array;
+  private readonly rowOfSmallId: Int32Array;
+  private readonly rowOfOtherId = new Map<number, number>();
+  private readonly ids: Int32Array;
+
+  constructor(profile: V8Profile) {
+    this.ids = profile.nodeId.toArray();
+    const largestId = this.ids.reduce((largest, id) => Math.max(largest, id), 0);
+    const smallIds = Math.min(largestId + 1, MOST_IDS_PER_NODE * this.ids.length);
+    this.rowOfSmallId = new Int32Array(smallIds).fill(NONE);
+    this.indexIds();
+    this.parent = new Int32Array(this.ids.length).fill(NONE);
+    const sharedChild = this.linkChildren(profile);
+    this.linkParents(profile.parentId.toArray());
+    this.parentsFirst = this.sortParentsFirst();
+    if (sharedChild !== NONE) {
+      throw damaged(`gives node ${this.ids[sharedChild]} two callers`);
+    }
+  }
+
+  /** `NONE` if no node has that id. */
+  rowOf(id: number): number {
+    const { rowOfSmallId } = this;
+    return id >= 0 && id < rowOfSmallId.length
+      ? rowOfSmallId[id]
+      : (this.rowOfOtherId.get(id) ?? NONE);
+  }
+
+  private indexIds(): void {
+    const { ids, rowOfSmallId } = this;
+    for (let row = 0; row < ids.length; row++) {
+      const id = ids[row];
+      if (this.rowOf(id) !== NONE) {
+        throw damaged(`has two nodes with the id ${id}`);
+      }
+      if (id >= 0 && id < rowOfSmallId.length) {
+        rowOfSmallId[id] = row;
+      } else {
+        this.rowOfOtherId.set(id, row);
+      }
+    }
+  }
+
+  /** Gives a node that two others list as their child, or `NONE`. */
+  private linkChildren(profile: V8Profile): number {
+    const { parent } = this;
+    const childIds = profile.childId.toArray();
+    const childrenEnd = profile.childrenEnd.toArray();
+    let sharedChild = NONE;
+    for (let row = 0, link = 0; row < parent.length; row++) {
+      for (; link < childrenEnd[row]; link++) {
+        const child = this.rowOf(childIds[link]);
+        if (child !== NONE) {
+          sharedChild = parent[child] === NONE || parent[child] === row ? sharedChild : child;
+          parent[child] = row;
+        }
+      }
+    }
+    return sharedChild;
+  }
+
+  private linkParents(parentIds: Int32Array): void {
+    for (let row = 0; row < parentIds.length; row++) {
+      if (parentIds[row] !== NO_ID && this.parent[row] === NONE) {
+        this.parent[row] = this.rowOf(parentIds[row]);
+      }
+    }
+  }
+
+  private sortParentsFirst(): Int32Array {
+    const { parent } = this;
+    const order = new Int32Array(parent.length);
+    // Each climb marks its nodes with its own number, so meeting that number again is a cycle.
+    const climbOf = new Int32Array(parent.length);
+    let placed = 0;
+    for (let start = 0; start < parent.length; start++) {
+      const first = placed;
+      let row = start;
+      for (; row !== NONE && climbOf[row] === 0; row = parent[row]) {
+        climbOf[row] = start + 1;
+        order[placed++] = row;
+      }
+      if (row !== NONE && climbOf[row] === start + 1) {
+        throw damaged(`has a cycle through node ${this.ids[row]}`);
+      }
+      if (placed - first > 1) {
+        order.subarray(first, placed).reverse();
+      }
+    }
+    return order;
+  }
+}
+
+function damaged(fault: string): InputError {
+  return new InputError(`The profile's call tree ${fault}, so it is damaged; record it again.`);
+}

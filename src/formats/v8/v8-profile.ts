@@ -1,0 +1,65 @@
+import type { Protocol } from 'devtools-protocol';
+import { Column } from '../../model/column';
+import type { CallFrame } from './call-frame';
+
+/** In `parentId`: the node names no parent. */
+export const NO_ID = -0x80000000;
+
+/**
+ * One thread's profile in V8's own terms, as columns. Every V8 format is read into this, and
+ * nothing in it has been checked yet.
+ */
+export class V8Profile {
+  readonly callFrames: CallFrame[] = [];
+
+  // A row for each node. Its children and ticks run from the end of the row before to its own.
+  readonly nodeId = new Column(Int32Array);
+  readonly callFrame = new Column(Int32Array);
+  readonly hitCount = new Column(Int32Array);
+  readonly childrenEnd = new Column(Int32Array);
+  readonly ticksEnd = new Column(Int32Array);
+  /** Traces link each node to its parent, where a `.cpuprofile` lists children. */
+  readonly parentId = new Column(Int32Array, NO_ID);
+
+  readonly childId = new Column(Int32Array);
+  readonly tickLine = new Column(Int32Array);
+  readonly tickCount = new Column(Int32Array);
+
+  // A row for each sample. Only traces have lines and columns, which are 1-based.
+  readonly sampleNodeId = new Column(Int32Array);
+  readonly timeDelta = new Column(Float64Array);
+  readonly sampleLine = new Column(Int32Array);
+  readonly sampleColumn = new Column(Int32Array);
+
+  /** Microseconds, as the deltas are. */
+  startTime: number | undefined;
+  endTime: number | undefined;
+
+  /** Completes the node whose children and ticks were pushed last, and gives its row. */
+  addNode(id: number, callFrame: number, hitCount: number): number {
+    this.callFrame.push(callFrame);
+    this.hitCount.push(Math.max(0, hitCount | 0));
+    this.childrenEnd.push(this.childId.length);
+    this.ticksEnd.push(this.tickLine.length);
+    return this.nodeId.push(id);
+  }
+
+  addTicks(line: number, count: number): void {
+    this.tickLine.push(line);
+    this.tickCount.push(Math.max(0, count | 0));
+  }
+}
+
+export function fromInspectorProfile(source: Protocol.Profiler.Profile): V8Profile {
+  const profile = new V8Profile();
+  for (const { id, callFrame, hitCount = 0, children = [], positionTicks = [] } of source.nodes) {
+    children.forEach((child) => profile.childId.push(child));
+    positionTicks.forEach(({ line, ticks }) => profile.addTicks(line, ticks));
+    profile.addNode(id, profile.callFrames.push(callFrame) - 1, hitCount);
+  }
+  profile.sampleNodeId.append(Int32Array.from(source.samples ?? []));
+  profile.timeDelta.append(Float64Array.from(source.timeDeltas ?? []));
+  profile.startTime = source.startTime;
+  profile.endTime = source.endTime;
+  return profile;
+}
