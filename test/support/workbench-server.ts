@@ -21,13 +21,13 @@ const SETTINGS = {
   'remote.autoForwardPorts': false,
   'security.workspace.trust.startupPrompt': 'never',
   'terminal.integrated.gpuAcceleration': 'off',
+  'telemetry.telemetryLevel': 'off',
+  // A full TypeScript server would take the processor from the program being profiled.
+  'typescript.tsserver.useSyntaxServer': 'always',
   'typescript.disableAutomaticTypeAcquisition': true,
   'json.schemaDownload.enable': false,
   'npm.fetchOnlinePackageInfo': false,
 };
-
-/** It would start a compiler for each open file, and take the processor from what is profiled. */
-const LEFT_OUT = 'vscode.typescript-language-features';
 
 export interface ServerOptions {
   settings?: Record<string, unknown>;
@@ -44,19 +44,18 @@ export async function startWorkbenchServer({ settings, env, untrusted }: ServerO
     throw new Error('The workbench is driven through code-server: install it or micromamba.');
   }
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'heatline-workbench-')));
-  const userFolder = join(home, 'user-data', 'User');
-  mkdirSync(userFolder, { recursive: true });
-  mkdirSync(join(home, 'tmp'));
-
-  const current: Record<string, unknown> = {
-    ...SETTINGS,
-    'extensions.allowed': { '*': true, [LEFT_OUT]: false },
-  };
-  function writeSettings(changes: Record<string, unknown> = {}) {
-    Object.assign(current, changes);
-    writeFileSync(join(userFolder, 'settings.json'), JSON.stringify(current, null, 2));
+  for (const folder of ['user-data/User', 'user-data/Machine', 'tmp']) {
+    mkdirSync(join(home, folder), { recursive: true });
   }
-  writeSettings(settings);
+  const settingsFile = (scope: string) => join(home, 'user-data', scope, 'settings.json');
+  writeFileSync(settingsFile('User'), JSON.stringify({ ...SETTINGS, ...settings }));
+
+  // Later changes go to the remote settings, because only that file is watched.
+  const changed: Record<string, unknown> = {};
+  function writeSettings(changes: Record<string, unknown>) {
+    writeFileSync(settingsFile('Machine'), JSON.stringify(Object.assign(changed, changes)));
+  }
+  writeSettings({});
   installExtension(editor, home, join(PROJECT, 'heatline.vsix'));
 
   const flags = ['--auth', 'none', '--disable-proxy'];
