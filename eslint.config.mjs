@@ -16,7 +16,7 @@ const MAY_IMPORT = {
   debug: ['record', 'protocol'],
   extension: ['protocol'],
   webview: ['protocol'],
-  cli: ['engine', 'record'],
+  cli: ['engine', 'record', 'protocol'],
   api: ['engine', 'record'],
 };
 const WITHOUT_IO = ['model', 'analysis', 'protocol', 'webview'];
