@@ -213,6 +213,7 @@ export interface DeoptRow extends FunctionRef {
 
 export interface Summary {
   basis: Basis;
+  /** Each is named by its `Category`. */
   categories: NamedFigure[];
   /** Outermost first. Empty without stacks. */
   hotPath: TreeRow[];
@@ -312,6 +313,11 @@ export interface Views {
   };
   flame: { query: FlameQuery; answer: FlameGraph };
   calls: { query: { functionId: number }; answer: Calls };
+  /** Of all the functions with this name together. */
+  callsByName: {
+    query: PageQuery & { name: string; side: 'callers' | 'callees' };
+    answer: Page<CallRow>;
+  };
   functionDetails: { query: { functionId: number }; answer: FunctionDetails };
   states: { query: PageQuery; answer: Page<NamedFigure> };
   threads: { query: PageQuery; answer: Page<ThreadRow> };

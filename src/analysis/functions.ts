@@ -1,0 +1,100 @@
+import { InputError } from '../model/input-error';
+import { LineGap, NONE, Tier, type FunctionIndex } from '../model/profile';
+import { positionOrNull } from './profile-index';
+import { perSlice, type Slice } from './slice';
+import { addTo, hottestFirst, Sums, type Amount, type SelfAndTotal } from './sums';
+import { page, sortedGroups } from './tables';
+import type { FunctionRow, NamedFigure, Page, TableQuery } from './view-types';
+
+export const TIER_NAMES: Record<Tier, string> = {
+  [Tier.Unknown]: 'unknown tier',
+  [Tier.Ignition]: 'Ignition (interpreter)',
+  [Tier.Sparkplug]: 'Sparkplug (baseline)',
+  [Tier.Maglev]: 'Maglev (optimised)',
+  [Tier.TurboFan]: 'TurboFan (optimised)',
+};
+
+const GAP_NAMES: Record<LineGap, string> = {
+  [LineGap.None]: 'line unknown',
+  [LineGap.InlinedCode]: 'inlined code, line unknown',
+  [LineGap.MinifiedCode]: 'minified code, line unknown',
+  [LineGap.NoPositionTable]: 'code without a position table, line unknown',
+  [LineGap.NotInSourceMap]: 'generated code, not in the source map',
+};
+
+/** Self sums by frame. */
+export const frameSums = perSlice(({ profile, stacks }): Sums => {
+  const sums = new Sums(profile.frames.length);
+  for (let stack = 0; stack < profile.stacks.length; stack++) {
+    sums.addFrom(profile.stacks.frame[stack], stacks.self, stack);
+  }
+  return sums;
+});
+
+type Breakdown = Map<FunctionIndex, Map<string, Amount>>;
+
+/** Each function's self time by a mark on its frames. Frames marked 0 are left out. */
+function breakDown(slice: Slice, marks: Uint8Array, names: Record<number, string>): Breakdown {
+  const sums = frameSums(slice);
+  const breakdown: Breakdown = new Map();
+  marks.forEach((mark, frame) => {
+    if (mark !== 0 && sums.has(frame)) {
+      const func = slice.profile.frames.function[frame];
+      const parts = breakdown.get(func) ?? new Map<string, Amount>();
+      addTo(parts, names[mark], sums.amount(frame));
+      breakdown.set(func, parts);
+    }
+  });
+  return breakdown;
+}
+
+const tiersOf = perSlice((slice) => breakDown(slice, slice.profile.frames.tier, TIER_NAMES));
+const gapsOf = perSlice((slice) => breakDown(slice, slice.profile.frames.lineGap, GAP_NAMES));
+
+export function namedFigures(
+  slice: Slice,
+  amounts: Iterable<readonly [string, Amount]>,
+): NamedFigure[] {
+  const figures = [...amounts].map(([name, amount]) => ({ name, ...slice.figure(amount) }));
+  return figures.sort(hottestFirst);
+}
+
+export function unplacedInlinedShare(slice: Slice): number {
+  let value = 0;
+  for (const gaps of gapsOf(slice).values()) {
+    value += gaps.get(GAP_NAMES[LineGap.InlinedCode])?.value ?? 0;
+  }
+  return slice.shareOf(value);
+}
+
+export function functionRow(slice: Slice, sums: SelfAndTotal, func: FunctionIndex): FunctionRow {
+  const { functions, knows } = slice.profile;
+  if (functions.name[func] === undefined) {
+    throw new InputError('This run has no such function; choose one from its Functions table.');
+  }
+  const tiers = namedFigures(slice, tiersOf(slice).get(func) ?? []);
+  return {
+    ...slice.index.functionRef(func),
+    endLine: positionOrNull(functions.endLine[func]),
+    self: slice.figure(sums.self.amount(func)),
+    total: knows.stacks ? slice.figure(sums.total.amount(func)) : null,
+    tiers: tiers.length > 1 ? tiers : [],
+    unplaced: namedFigures(slice, gapsOf(slice).get(func) ?? []),
+  };
+}
+
+export function functionsView(slice: Slice, query: TableQuery): Page<FunctionRow> {
+  const { index } = slice;
+  const { script, line } = slice.profile.functions;
+  const sums = slice.matchingFunctions();
+  const functions = sortedGroups(
+    {
+      sums,
+      nameOf: (func) => index.nameOf(func),
+      fileOf: (func) => (script[func] === NONE ? '' : index.fileOf(script[func])),
+      lineOf: (func) => line[func],
+    },
+    query,
+  );
+  return page(slice.basis(), functions, query, (func) => functionRow(slice, sums, func));
+}

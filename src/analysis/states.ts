@@ -1,0 +1,64 @@
+import { FunctionKind, VmState, type SampleTable } from '../model/profile';
+import { namedFigures } from './functions';
+import type { Slice } from './slice';
+import { hottestFirst, Sums } from './sums';
+import { page } from './tables';
+import type { NamedFigure, Page, PageQuery, ThreadRow } from './view-types';
+
+/** In the order of `VmState`. */
+export const STATE_NAMES = [
+  'JavaScript',
+  'garbage collection',
+  'parsing',
+  'compiling',
+  'external',
+  'idle',
+  'other',
+];
+
+/** All that the innermost frame gives away, for profiles that do not record the state. */
+const STATE_OF_KIND: Record<FunctionKind, VmState> = {
+  [FunctionKind.JavaScript]: VmState.JavaScript,
+  [FunctionKind.WebAssembly]: VmState.JavaScript,
+  [FunctionKind.Native]: VmState.External,
+  [FunctionKind.GarbageCollector]: VmState.GarbageCollection,
+  [FunctionKind.Idle]: VmState.Idle,
+  [FunctionKind.Program]: VmState.Other,
+};
+
+export function stateOfSample(slice: Slice, samples: SampleTable, row: number): VmState {
+  const kind = slice.index.kindOf(samples.stack[row]);
+  return samples.state && kind !== FunctionKind.Idle ? samples.state[row] : STATE_OF_KIND[kind];
+}
+
+export function statesView(slice: Slice, query: PageQuery): Page<NamedFigure> {
+  const sums = new Sums(STATE_NAMES.length);
+  slice.forEachMatchingSample(({ samples }) => (row, count, value) => {
+    sums.add(stateOfSample(slice, samples, row), count, value);
+  });
+  const states = STATE_NAMES.flatMap((name, state) =>
+    sums.has(state) ? [[name, sums.amount(state)] as const] : [],
+  );
+  const rows = namedFigures(slice, states).map((row) =>
+    row.name === STATE_NAMES[VmState.Idle] ? { ...row, share: 0 } : row,
+  );
+  const basis = slice.basis(
+    !slice.profile.knows.vmStates &&
+      'This profile cannot tell parsing and compiling from the rest; the precise collector can.',
+  );
+  return page(basis, rows, query, (row) => row);
+}
+
+/** A thread's samples include its idle ones, so that they add up to the run's. Its value does not. */
+export function threadsView(slice: Slice, query: PageQuery): Page<ThreadRow> {
+  const sums = new Sums(slice.profile.threads.length);
+  slice.forEachMatchingSample(({ thread, samples }) => (row, count, value) => {
+    sums.add(thread, count, slice.isIdle(samples.stack[row]) ? 0 : value);
+  });
+  const rows = slice.threads.map((thread) => ({
+    thread,
+    name: slice.index.threadLabel(thread),
+    ...slice.figure(sums.amount(thread)),
+  }));
+  return page(slice.basis(), rows.sort(hottestFirst), query, (row) => row);
+}

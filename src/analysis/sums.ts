@@ -1,0 +1,65 @@
+/** A sample count and a metric value for each row of some table. */
+export class Sums {
+  readonly samples: Float64Array;
+  readonly values: Float64Array;
+
+  constructor(readonly length: number) {
+    this.samples = new Float64Array(length);
+    this.values = new Float64Array(length);
+  }
+
+  add(row: number, samples: number, value: number): void {
+    this.samples[row] += samples;
+    this.values[row] += value;
+  }
+
+  addFrom(row: number, source: Sums, sourceRow: number): void {
+    this.samples[row] += source.samples[sourceRow];
+    this.values[row] += source.values[sourceRow];
+  }
+
+  has(row: number): boolean {
+    return this.samples[row] > 0;
+  }
+
+  amount(row: number): Amount {
+    return { samples: this.samples[row], value: this.values[row] };
+  }
+}
+
+export interface Amount {
+  samples: number;
+  value: number;
+}
+
+export const NO_AMOUNT: Amount = { samples: 0, value: 0 };
+
+export interface SelfAndTotal {
+  self: Sums;
+  total: Sums;
+}
+
+export function plus(a: Amount, b: Amount): Amount {
+  return { samples: a.samples + b.samples, value: a.value + b.value };
+}
+
+export function addTo<Key>(amounts: Map<Key, Amount>, key: Key, amount: Amount): void {
+  amounts.set(key, plus(amounts.get(key) ?? NO_AMOUNT, amount));
+}
+
+export function hottestFirst(a: { value: number }, b: { value: number }): number {
+  return b.value - a.value;
+}
+
+/** Adds each row to all its ancestors. Parents come first, so one pass from the end is enough. */
+export function withTotals(self: Sums, parent: Int32Array): SelfAndTotal {
+  const total = new Sums(self.length);
+  total.samples.set(self.samples);
+  total.values.set(self.values);
+  for (let row = self.length - 1; row >= 0; row--) {
+    if (parent[row] >= 0) {
+      total.addFrom(parent[row], total, row);
+    }
+  }
+  return { self, total };
+}
