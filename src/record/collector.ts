@@ -4,6 +4,8 @@ import type { Progress } from '../model/progress';
 export const COLLECTOR_NAMES = ['inspector', 'precise', 'perf', 'vtune'] as const;
 export type CollectorName = (typeof COLLECTOR_NAMES)[number];
 
+export const DEFAULT_INTERVAL_MICROSECONDS = 1000;
+
 export interface Invocation {
   /** The program and its arguments. No shell reads them. */
   command: string[];
@@ -35,6 +37,11 @@ export interface CollectorContext extends Progress {
 export interface Collection {
   /** What to start in place of the user's command. */
   invocation: Invocation;
+  /**
+   * The invocation is a tool that runs the program and ends by itself once the program has.
+   * Stop then signals only the processes under it, so that it can finish its files.
+   */
+  wrapsProgram?: boolean;
   /** Called on Stop, before the program is signalled, so that no sample is lost. */
   flush?(): Promise<void>;
   /** Called after the program has ended. */
@@ -44,4 +51,6 @@ export interface Collection {
 export interface Collector {
   /** Throws an `InputError` if this collector cannot run here. */
   prepare(context: CollectorContext): Promise<Collection>;
+  /** Reads the folder of a recording whose recorder died, if `openRecording` cannot. */
+  recover?(folder: string, progress: Progress): Promise<Profile>;
 }

@@ -1,0 +1,93 @@
+import { Option, type Command } from 'commander';
+import { COLLECTOR_NAMES, type CollectorName } from '../record/collector';
+import { startRecording } from '../record/recording';
+import { defaultRunPath, numberedPath } from '../record/run-names';
+import { follow, intervalOption, outputOption, say, wholeNumber } from './recording-support';
+
+interface RecordFlags {
+  collector: CollectorName;
+  interval: number;
+  event?: string[];
+  output?: string;
+  title?: string;
+  repeat?: number;
+  keepAllTiers?: boolean;
+  vtunePath?: string;
+  vtuneAnalysis?: string;
+}
+
+/** The flags that only some collectors read. With another, they would silently do nothing. */
+const COLLECTORS_OF_FLAG: [keyof RecordFlags, string, CollectorName[]][] = [
+  ['event', '--event', ['perf']],
+  ['keepAllTiers', '--keep-all-tiers', ['precise', 'perf']],
+  ['vtunePath', '--vtune-path', ['vtune']],
+  ['vtuneAnalysis', '--vtune-analysis', ['vtune']],
+];
+
+export function addRecordCommand(program: Command): void {
+  program
+    .command('record')
+    .description('run a command under the profiler and save the run')
+    .usage('[options] -- <command> [args...]')
+    .argument('<command...>', 'such as: node app.js, or: npm test')
+    .addOption(
+      new Option('--collector <name>', 'how samples are taken')
+        .choices(COLLECTOR_NAMES)
+        .default('inspector'),
+    )
+    .addOption(intervalOption())
+    .addOption(outputOption())
+    .option('--title <text>', 'title of the run (default: the command)')
+    .option('--repeat <n>', 'record n runs, in numbered files', wholeNumber(1, 1000))
+    .option('--event <name>', 'perf: event to sample; repeat it, or use commas', addEvents)
+    .option('--keep-all-tiers', 'precise, perf: leave on compiler tiers that give no lines')
+    .option('--vtune-path <file>', 'vtune: the executable')
+    .option('--vtune-analysis <name>', 'vtune: hotspots, or a hardware analysis')
+    .action(record);
+}
+
+/** Commas between slashes belong to one event, as in `cpu/event=0x3c,umask=0/`. */
+function addEvents(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...(text.match(/(?:\/[^/]*\/|[^,\s])+/g) ?? [])];
+}
+
+async function record(command: string[], flags: RecordFlags, cli: Command): Promise<void> {
+  for (const [key, flag, collectors] of COLLECTORS_OF_FLAG) {
+    if (flags[key] !== undefined && !collectors.includes(flags.collector)) {
+      cli.error(`${flag} needs --collector ${collectors.join(' or ')}.`, { exitCode: 2 });
+    }
+  }
+  const { collector, title, repeat, keepAllTiers, vtunePath, vtuneAnalysis } = flags;
+  const options = {
+    intervalMicroseconds: flags.interval,
+    events: flags.event,
+    keepAllTiers,
+    vtunePath,
+    vtuneAnalysis,
+  };
+  const path = flags.output ?? defaultRunPath(command);
+  const request = { command, cwd: process.cwd(), env: process.env, collector, options, title };
+  for (let number = 1; number <= (repeat ?? 1); number++) {
+    const output = repeat ? numberedPath(path, number) : path;
+    const result = await follow(() =>
+      startRecording({ ...request, output, onProgress: sayLongSteps() }),
+    );
+    if (result.stopped || result.exitCode !== 0 || !result.output) {
+      return;
+    }
+  }
+}
+
+/** Names a step once, and only if it has no measure of its progress or takes a while. */
+function sayLongSteps(): (message: string, fraction?: number) => void {
+  const startTimes = new Map<string, number>();
+  const said = new Set<string>();
+  return (message, fraction) => {
+    const startTime = startTimes.get(message) ?? performance.now();
+    startTimes.set(message, startTime);
+    if (!said.has(message) && (fraction === undefined || performance.now() - startTime > 1000)) {
+      said.add(message);
+      say(message);
+    }
+  };
+}

@@ -1,0 +1,65 @@
+/** What `record`, `attach` and `recover` have in common. */
+import { InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_INTERVAL_MICROSECONDS } from '../record/collector';
+import { STOP_SIGNALS } from '../record/processes/stop-signals';
+import type { Recording, RecordingResult } from '../record/recording';
+
+const FAILURE_EXIT_CODE = 2;
+
+/** Standard output belongs to the program. */
+export function say(sentence: string): void {
+  process.stderr.write(`heatline: ${sentence}\n`);
+}
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    const value = Number(text);
+    if (!Number.isInteger(value) || value < least || value > most) {
+      throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+    }
+    return value;
+  };
+}
+
+export function intervalOption(): Option {
+  return new Option('--interval <microseconds>', 'time between samples')
+    .argParser(wholeNumber(10, 1_000_000))
+    .default(DEFAULT_INTERVAL_MICROSECONDS);
+}
+
+export function outputOption(): Option {
+  return new Option('-o, --output <run>', 'file for the run (default: named after the program)');
+}
+
+/** Sees a recording through: stops it on a signal, and reports how it ended. */
+export async function follow(start: () => Promise<Recording>): Promise<RecordingResult> {
+  // A closed terminal or pipe must not cost the run.
+  process.stderr.on('error', ignore);
+  // The listeners come first: the program may be running before `start` has returned.
+  const stop = (signal: NodeJS.Signals): void => {
+    starting.then((recording) => recording.stop(signal), ignore);
+  };
+  STOP_SIGNALS.forEach((signal) => process.on(signal, stop));
+  const starting = start();
+  try {
+    const result = await (await starting).result;
+    announce(result);
+    return result;
+  } finally {
+    STOP_SIGNALS.forEach((signal) => process.off(signal, stop));
+    process.stderr.off('error', ignore);
+  }
+}
+
+function announce({ exitCode, output, problem, warnings }: RecordingResult): void {
+  warnings.forEach(say);
+  if (problem) {
+    say(problem);
+  }
+  if (output) {
+    say(`Saved ${output}`);
+  }
+  process.exitCode = exitCode === 0 && !output ? FAILURE_EXIT_CODE : exitCode;
+}
+
+function ignore(): void {}

@@ -1,0 +1,44 @@
+/**
+ * The inspector collector writes a journal for each process: one JSON entry a line, only ever
+ * appended, so that whatever ends the process leaves every finished line readable.
+ */
+import type { Protocol } from 'devtools-protocol';
+
+/** A journal is named `START_TIME-PID.journal`, so that names sort in the order of starting. */
+export const JOURNAL_SUFFIX = '.journal';
+/** Beside a journal that could not be continued lies an empty `JOURNAL.ERROR_CODE.failed`. */
+export const FAILURE_SUFFIX = '.failed';
+
+export interface ProcessFacts {
+  pid: number;
+  /** Such as `server.js`. */
+  name: string;
+  nodeVersion: string;
+  nodeFlags: string[];
+}
+
+/** An entry comes after those that it refers to. `thread` and `scriptId` are Node's and V8's. */
+export type JournalEntry =
+  | ({ type: 'process' } & ProcessFacts)
+  | { type: 'thread'; thread: number; name: string }
+  | ScriptEntry
+  | ChunkEntry
+  | { type: 'warning'; sentence: string }
+  | { type: 'end' };
+
+export interface ScriptEntry {
+  type: 'script';
+  thread: number;
+  scriptId: string;
+  url: string;
+  text?: string;
+  sourceMapUrl?: string;
+}
+
+export interface ChunkEntry {
+  type: 'chunk';
+  thread: number;
+  /** The title, if this is a whole `console.profile` region and not the thread's next chunk. */
+  region?: string;
+  profile: Protocol.Profiler.Profile;
+}

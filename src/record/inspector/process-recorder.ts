@@ -1,0 +1,133 @@
+import type { NodeWorker } from 'node:inspector';
+import { setTimeout as delay } from 'node:timers/promises';
+import { TextConnection, type Connection } from './connection';
+import { workerName } from './names';
+import { ThreadRecorder, type ThreadSettings } from './thread-recorder';
+
+/** The most that a killed process loses, apart from the time that a chunk takes to write. */
+const CHUNK_MS = 250;
+/** A worker that is blocked in native code cannot answer, and must not hold up an exit. */
+const WORKER_PATIENCE_MS = 1000;
+export const MAIN_THREAD = 0;
+
+export interface ProcessSettings extends ThreadSettings {
+  /** The id of the thread that does the recording, if it is inside the process. */
+  helperThread?: number;
+}
+
+interface RecordedWorker {
+  connection: TextConnection;
+  recorder: ThreadRecorder;
+}
+
+/** Records the main thread and every worker of one process into its journal. */
+export class ProcessRecorder {
+  /** Resolves when the journal is complete and the connection can be closed. */
+  readonly finished: Promise<void>;
+  private readonly main: ThreadRecorder;
+  private readonly workers = new Map<string, RecordedWorker>();
+  private readonly stopping = new AbortController();
+  private timer: NodeJS.Timeout | undefined;
+  private isFlushing = false;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly settings: ProcessSettings,
+  ) {
+    this.main = new ThreadRecorder(connection, MAIN_THREAD, settings);
+    this.finished = new Promise((resolve) => {
+      this.stopping.signal.addEventListener('abort', () => resolve(this.finishThreads()));
+    });
+    connection.on('NodeWorker.attachedToWorker', (event) => this.addWorker(event));
+    connection.on('NodeWorker.receivedMessageFromWorker', ({ sessionId, message }) => {
+      this.workers.get(sessionId)?.connection.receive(message);
+    });
+    connection.on('NodeWorker.detachedFromWorker', ({ sessionId }) => this.forget(sessionId));
+  }
+
+  async start(): Promise<void> {
+    this.connection.tell('NodeWorker.enable', { waitForDebuggerOnStart: true });
+    await this.main.start('main');
+    if (!this.stopping.signal.aborted) {
+      this.timer = setInterval(() => this.tick(), CHUNK_MS);
+    }
+  }
+
+  finish(): void {
+    this.stopping.abort();
+  }
+
+  /** For a connection that has broken: nothing more will be answered. */
+  abandon(): void {
+    [...this.workers.keys()].forEach((sessionId) => this.forget(sessionId));
+    this.finish();
+  }
+
+  private get threads(): ThreadRecorder[] {
+    return [this.main, ...[...this.workers.values()].map(({ recorder }) => recorder)];
+  }
+
+  private tick(): void {
+    const { journal } = this.settings;
+    if (!journal.isWanted) {
+      this.finish();
+    } else if (journal.isFlushRequested && !this.isFlushing) {
+      void this.flush();
+    } else {
+      this.threads.forEach((thread) => thread.tick());
+    }
+  }
+
+  private async flush(): Promise<void> {
+    this.isFlushing = true;
+    await Promise.all(this.threads.map((thread) => thread.flush()));
+    this.settings.journal.confirmFlush();
+    this.isFlushing = false;
+  }
+
+  private addWorker({ sessionId, workerInfo }: NodeWorker.AttachedToWorkerEventDataType): void {
+    const thread = Number(workerInfo.workerId);
+    const connection = new TextConnection((message) => {
+      this.connection.tell('NodeWorker.sendMessageToWorker', { sessionId, message });
+    });
+    if (thread === this.settings.helperThread || this.stopping.signal.aborted) {
+      connection.tell('Runtime.runIfWaitingForDebugger');
+      this.connection.tell('NodeWorker.detach', { sessionId });
+      return;
+    }
+    const recorder = new ThreadRecorder(connection, thread, this.settings);
+    this.workers.set(sessionId, { connection, recorder });
+    connection.on('NodeRuntime.waitingForDisconnect', () => {
+      void recorder.finish().then(() => this.release(sessionId));
+    });
+    connection.tell('NodeRuntime.notifyWhenWaitingForDisconnect', { enabled: true });
+    recorder.start(workerName(workerInfo)).catch(() => undefined);
+    connection.tell('Runtime.runIfWaitingForDebugger');
+  }
+
+  private async finishThreads(): Promise<void> {
+    clearInterval(this.timer);
+    const workers = [...this.workers.values()].map(({ recorder }) => recorder.finish());
+    await this.main.finish();
+    await Promise.race([
+      Promise.all(workers),
+      delay(WORKER_PATIENCE_MS, undefined, { ref: false }),
+    ]);
+    [...this.workers.keys()].forEach((sessionId) => this.release(sessionId));
+    await this.connection.post('NodeWorker.disable').catch(() => undefined);
+    this.settings.journal.end();
+  }
+
+  /** In this order, or the worker waits at its end for a session that is gone. */
+  private release(sessionId: string): void {
+    const worker = this.workers.get(sessionId);
+    worker?.connection.tell('NodeRuntime.notifyWhenWaitingForDisconnect', { enabled: false });
+    this.connection.tell('NodeWorker.detach', { sessionId });
+    this.forget(sessionId);
+  }
+
+  private forget(sessionId: string): void {
+    this.workers.get(sessionId)?.connection.close();
+    this.workers.delete(sessionId);
+  }
+}

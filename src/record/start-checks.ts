@@ -1,0 +1,60 @@
+import { statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, resolve } from 'node:path';
+import which from 'which';
+import { InputError } from '../model/input-error';
+import type { Invocation } from './collector';
+
+/** A program that fails sooner than this has hardly begun its work. */
+const START_MS = 1000;
+
+export function isNodeExecutable(path: string): boolean {
+  return /^node(js)?[-\d]*(\.exe)?$/i.test(basename(path));
+}
+
+/** Throws an `InputError` if the command cannot be started at all. */
+export async function checkStartable({ command, cwd, env }: Invocation): Promise<void> {
+  const [program] = command;
+  if (!program) {
+    throw new InputError('There is no command to record; give one, such as: node app.js');
+  }
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InputError(`The working folder ${cwd} does not exist; choose another.`);
+  }
+  const isPath = basename(program) !== program;
+  const path = env.PATH ?? env.Path;
+  if (await which(isPath ? resolve(cwd, program) : program, { path, nothrow: true })) {
+    return;
+  }
+  if (isNodeExecutable(program)) {
+    throw new InputError(
+      `Node.js was not found as "${program}"; install it, or give the full path of its executable.`,
+    );
+  }
+  if (/\.[cm]?[jt]s$/.test(program)) {
+    throw new InputError(`${program} is not a program by itself; record "node ${program}".`);
+  }
+  throw new InputError(`The command "${program}" was not found; check its spelling and PATH.`);
+}
+
+/** After a failure of `node SCRIPT`: says so if that script is not there. */
+export function explainMissingScript({ command, cwd }: Invocation): string | undefined {
+  // After a flag whose value is a word of its own, there is no telling which word is the script.
+  const script = command.slice(1).find((word) => !/^--[\w-]+=/.test(word));
+  if (!isNodeExecutable(command[0]) || !script || script.startsWith('-')) {
+    return undefined;
+  }
+  const path = resolve(cwd, script);
+  try {
+    createRequire(path).resolve(path);
+    return undefined;
+  } catch {
+    return `The script ${path} does not exist; check its name and the working folder.`;
+  }
+}
+
+export function explainEarlyFailure(exitCode: number, elapsedMs: number): string | undefined {
+  return elapsedMs < START_MS
+    ? `The program failed with exit code ${exitCode} right after it started; see its output for the cause.`
+    : undefined;
+}
