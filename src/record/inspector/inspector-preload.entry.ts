@@ -49,8 +49,8 @@ function keepAnchor({ console }: typeof Inspector): void {
   let generation = 0;
   console.profile(anchorTitle(generation));
   const renewals = new BroadcastChannel(RENEWAL_CHANNEL);
-  renewals.onmessage = (message) => {
-    if ((message as MessageEvent).data === threadId) {
+  renewals.onmessage = ({ data }: { data: unknown }) => {
+    if (data === threadId) {
       console.profile(anchorTitle(generation + 1));
       console.profileEnd(anchorTitle(generation++));
     }
