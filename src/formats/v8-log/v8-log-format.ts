@@ -1,8 +1,54 @@
+import { basename } from 'node:path';
 import { InputError } from '../../model/input-error';
-import type { Format } from '../format';
+import type { ProfileBuilder } from '../../model/profile-builder';
+import type { Format, FormatInput } from '../format';
+import { parseLogName } from './log-name';
+import { LogReader, warnOfDamage } from './log-reader';
+import { NativeSymbols } from './native-symbols';
+
+/** A log starts with its version. The other records let one open whose first lines are lost. */
+const LOG_RECORD = /^(v8-version,\d+,\d+|code-creation,\w+,-?\d+,\d+,0x|shared-library,.*,0x)/m;
+
+/** The logs of one run are mostly of one Node, whose symbols are read once. */
+const symbolsOfRun = new WeakMap<ProfileBuilder, NativeSymbols>();
 
 export const v8LogFormat: Format = {
   name: 'V8 log',
-  recognises: () => false,
-  read: () => Promise.reject(new InputError('This build cannot read a V8 log.')),
+  recognises: (head) => LOG_RECORD.test(new TextDecoder().decode(head)),
+  read: readLog,
 };
+
+async function readLog(input: FormatInput, builder: ProfileBuilder): Promise<void> {
+  const name = basename(input.path);
+  const { pid, startedAt = 0 } = parseLogName(name) ?? {};
+  const symbols = symbolsOfRun.get(builder) ?? new NativeSymbols();
+  symbolsOfRun.set(builder, symbols);
+
+  const reader = new LogReader(builder, symbols, startedAt);
+  const { log, splitter } = reader;
+  for await (const chunk of input.chunks) {
+    splitter.write(chunk);
+  }
+  if (!reader.hasSamples) {
+    throw new InputError(
+      `${name} is a V8 log without samples; record one with \`node --prof\` and let it run longer.`,
+    );
+  }
+  await reader.publish({ name: log.mark?.name ?? name, process: log.mark?.process, pid });
+
+  builder.declareKnowledge({
+    positions: log.hasPositions ? 'every-frame' : 'function',
+    vmStates: true,
+    deopts: reader.hasDeopts,
+  });
+  if (!log.hasPositions) {
+    builder.warn(
+      'This V8 log has no source positions, so it gives functions but no lines; ' +
+        'record with `heatline record --collector precise` to get them.',
+    );
+  }
+  warnOfDamage(builder, name, splitter.damagedRecords);
+  if (splitter.endsMidRecord) {
+    builder.warn(`${name} is cut off in the middle of a record; all before it was read.`);
+  }
+}

@@ -1,0 +1,52 @@
+import type { LoggedCode } from './logged-code';
+
+/** Where a code object was from some time on. The garbage collector moves code. */
+export interface Placement {
+  code: LoggedCode;
+  start: number;
+  /** Milliseconds on the log's clock. */
+  since: number;
+}
+
+const PAGE_SIZE = 2048;
+
+/**
+ * Which code was at an address at a time. V8 does not log that code has died, so a placement
+ * holds until a later one covers the address.
+ */
+export class CodeMap {
+  /** The placements that touch each page, oldest first. */
+  private readonly pages = new Map<number, Placement[]>();
+
+  place(code: LoggedCode, start: number, since: number): void {
+    const placement = { code, start, since };
+    const lastPage = pageOf(start + code.size - 1);
+    for (let page = pageOf(start); page <= lastPage; page++) {
+      const placements = this.pages.get(page);
+      if (placements) {
+        placements.push(placement);
+      } else {
+        this.pages.set(page, [placement]);
+      }
+    }
+  }
+
+  /** Without a time, as of the last record that was read. */
+  find(address: number, time: number = Infinity): Placement | undefined {
+    const placements = this.pages.get(pageOf(address));
+    if (!placements) {
+      return undefined;
+    }
+    for (let index = placements.length - 1; index >= 0; index--) {
+      const { code, start, since } = placements[index];
+      if (start <= address && address < start + code.size && since <= time) {
+        return placements[index];
+      }
+    }
+    return undefined;
+  }
+}
+
+function pageOf(address: number): number {
+  return Math.floor(address / PAGE_SIZE);
+}

@@ -1,0 +1,64 @@
+import { FunctionKind, type FunctionIndex } from '../../model/profile';
+import type { ProfileBuilder } from '../../model/profile-builder';
+import { unescapeText } from './escapes';
+import type { LoggedScript } from './logged-script';
+
+const LOCATION = /:(\d{1,9}):(\d{1,9})$/;
+/** The space before a path or a URL. Names have spaces too, as in `get size`. */
+const SPACE_BEFORE_URL = / (?=\/|\\\\|[a-z][\w+.-]*:)/i;
+
+/** A function as one `code-creation` record names it. It enters the profile on first use. */
+export class LoggedFunction {
+  script: LoggedScript | undefined;
+  /** Where it starts in the script's text. */
+  startOffset = 0;
+  private row: FunctionIndex | undefined;
+
+  constructor(
+    private readonly builder: ProfileBuilder,
+    /** `name url:line:column`, or only a name for WebAssembly. */
+    private readonly label: string,
+  ) {}
+
+  get isWebAssembly(): boolean {
+    return !LOCATION.test(this.label);
+  }
+
+  get index(): FunctionIndex {
+    return (this.row ??= this.addToProfile());
+  }
+
+  private addToProfile(): FunctionIndex {
+    const { builder, label, script } = this;
+    const location = LOCATION.exec(label);
+    if (!location) {
+      return builder.functions.add({ name: label, kind: FunctionKind.WebAssembly });
+    }
+    const { name, url } = splitLabel(label.slice(0, location.index), script?.url);
+    // The label's position includes a `vm` script's line offset; those of frames do not.
+    const position = script?.positionAt(this.startOffset) ?? {
+      line: Number(location[1]),
+      column: Number(location[2]),
+    };
+    return builder.functions.add({
+      name,
+      script: script?.index ?? builder.addScript({ url }),
+      ...position,
+    });
+  }
+}
+
+/** V8 escapes the URL but not the name. */
+function splitLabel(label: string, knownUrl: string | undefined): { name: string; url: string } {
+  const splitAt = (space: number): { name: string; url: string } => ({
+    name: label.slice(0, Math.max(space, 0)),
+    url: unescapeText(Buffer.from(label.slice(space + 1))),
+  });
+  if (knownUrl !== undefined) {
+    // No escape holds a space, so the URL has as many here as it has in truth.
+    const words = label.split(' ').slice(0, -knownUrl.split(' ').length);
+    return { name: words.join(' '), url: knownUrl };
+  }
+  const space = label.search(SPACE_BEFORE_URL);
+  return splitAt(space >= 0 ? space : label.lastIndexOf(' '));
+}

@@ -1,0 +1,114 @@
+import { FunctionKind, NONE, type FrameIndex, type StackIndex } from '../../model/profile';
+import type { ProfileBuilder } from '../../model/profile-builder';
+import { CallSites, type CallSite } from './call-sites';
+import type { CodeMap, Placement } from './code-map';
+import type { FunctionCode } from './logged-code';
+
+/** Where a walk from the outermost return address stands after one more of them. */
+interface Step {
+  address: number;
+  stack: StackIndex;
+  /** The innermost JavaScript call so far. */
+  lastCall: CallSite | undefined;
+  /** The call that this address returns from: `lastCall`, or one that a builtin made for it. */
+  call: CallSite | undefined;
+}
+
+const OUTSIDE: Step = { address: 0, stack: NONE, lastCall: undefined, call: undefined };
+
+/**
+ * Turns the addresses of a tick into a stack of JavaScript frames. V8's own code gets no frame,
+ * so that its time stays with the line that needed it.
+ */
+export class TickStacks {
+  private readonly callSites = new CallSites();
+  /** The last tick's walk. The next tick mostly has the same outer frames. */
+  private readonly steps: Step[] = [];
+
+  constructor(
+    private readonly builder: ProfileBuilder,
+    private readonly codes: CodeMap,
+  ) {}
+
+  /** Call it when the same address may have come to mean other code. */
+  forgetLastTick(): void {
+    this.steps.length = 0;
+  }
+
+  /** `callers` are return addresses, innermost first. Gives `NONE` if none is in JavaScript. */
+  stackOf(running: Placement | undefined, pc: number, callers: number[]): StackIndex {
+    const caller = this.walk(callers);
+    if (running?.code.kind === 'function') {
+      caller.call?.addCallee(running.code);
+      return this.push(running.code.framesAt(pc - running.start), caller.stack);
+    }
+    if (running?.code.kind === 'builtin' && caller.call?.callsJavaScript) {
+      return this.push([this.skippedFrame(caller.call.usualCallee)], caller.stack);
+    }
+    return caller.stack;
+  }
+
+  /**
+   * Many builtins, inline caches above all, run without a frame of their own, and V8's stack walk
+   * then skips the function that called them. It shows in a return address that is known to belong
+   * to a call of JavaScript. The time is that callee's, on a line that nothing records.
+   */
+  private skippedFrame(callee: FunctionCode | undefined): FrameIndex {
+    const { functions, frames } = this.builder;
+    return (
+      callee?.frameWithoutLine() ??
+      frames.add(functions.add({ name: '(unknown callee)', kind: FunctionKind.Program }))
+    );
+  }
+
+  private walk(callers: number[]): Step {
+    const { steps } = this;
+    const outermost = callers.length - 1;
+    let depth = 0;
+    while (depth < steps.length && steps[depth].address === callers[outermost - depth]) {
+      depth++;
+    }
+    steps.length = depth;
+    let step = steps.at(-1) ?? OUTSIDE;
+    for (; depth <= outermost; depth++) {
+      step = this.stepInto(step, callers[outermost - depth]);
+      steps.push(step);
+    }
+    return step;
+  }
+
+  private stepInto(outer: Step, address: number): Step {
+    const placement = this.findCaller(address);
+    const { stack, lastCall } = outer;
+    if (!placement) {
+      return { address, stack, lastCall, call: undefined };
+    }
+    const { code, start } = placement;
+    if (code.kind !== 'function') {
+      return { address, stack, lastCall, call: lastCall?.through(code) };
+    }
+    outer.call?.addCallee(code);
+    // An interpreted frame gives the bytecode that is running, not the one after it.
+    const offset = code.isBytecode ? address - start : address - start - 1;
+    const call = this.callSites.at(code, offset);
+    return { address, stack: this.push(code.framesAt(offset), stack), lastCall: call, call };
+  }
+
+  /** An interpreted function that is checking the stack on entry is one byte before its code. */
+  private findCaller(address: number): Placement | undefined {
+    const placement = this.codes.find(address);
+    if (placement) {
+      return placement;
+    }
+    const next = this.codes.find(address + 1);
+    return next?.code.kind === 'function' && next.code.isBytecode ? next : undefined;
+  }
+
+  private push(frames: readonly FrameIndex[], parent: StackIndex): StackIndex {
+    let stack = parent;
+    for (const frame of frames) {
+      stack = this.builder.stacks.add(frame, stack);
+    }
+    return stack;
+  }
+}

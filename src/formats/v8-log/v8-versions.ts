@@ -1,0 +1,65 @@
+import { Tier, VmState } from '../../model/profile';
+
+/** V8's state while it writes the log. It is the profiler's cost, not the program's. */
+export const LOGGING = 'logging';
+export type TickState = VmState | typeof LOGGING;
+
+/** Everything about the log that differs between versions of V8. */
+export interface V8Dialect {
+  /** The first V8 that is known to behave so. */
+  since: [major: number, minor: number];
+  /** By the number in a tick: `StateTag` in V8's `v8-unwinder.h`. */
+  states: TickState[];
+  /** By the symbol in a code object's mark, such as the `*` of `o*'`. */
+  tiers: Record<string, Tier>;
+  tiersWithoutPositions: Tier[];
+  /** Whether ticks of a waiting thread are left out unless `--prof-include-idle` is given. */
+  omitsIdleTicks: boolean;
+}
+
+const NODE_20: V8Dialect = {
+  since: [0, 0],
+  states: [
+    VmState.JavaScript,
+    VmState.GarbageCollection,
+    VmState.Parsing,
+    VmState.Compiling, // to bytecode
+    VmState.Compiling,
+    VmState.Other,
+    VmState.External,
+    VmState.Idle, // in Atomics.wait
+    VmState.Idle,
+  ],
+  tiers: {
+    '': Tier.Ignition, // and never to be optimised
+    '~': Tier.Ignition,
+    '^': Tier.Sparkplug,
+    '+': Tier.Maglev,
+    '*': Tier.TurboFan,
+  },
+  tiersWithoutPositions: [Tier.Sparkplug, Tier.Maglev],
+  omitsIdleTicks: false,
+};
+
+const NODE_23: V8Dialect = { ...NODE_20, since: [12, 5], states: [...NODE_20.states, LOGGING] };
+
+const NODE_26: V8Dialect = {
+  ...NODE_23,
+  since: [14, 6],
+  states: [...NODE_23.states, VmState.Idle],
+  tiersWithoutPositions: [],
+  omitsIdleTicks: true,
+};
+
+const DIALECTS = [NODE_20, NODE_23, NODE_26];
+
+export function dialectOf(major: number, minor: number): V8Dialect {
+  const isReached = ({ since }: V8Dialect): boolean =>
+    major > since[0] || (major === since[0] && minor >= since[1]);
+  return DIALECTS.findLast(isReached) ?? NODE_20;
+}
+
+/** An `o` before the symbol means on-stack replacement; a `'` after it, a specialised context. */
+export function tierOfMark(dialect: V8Dialect, mark: string): Tier {
+  return dialect.tiers[mark.replace(/[^~^+*]/g, '')] ?? Tier.Unknown;
+}
