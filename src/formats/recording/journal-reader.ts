@@ -1,11 +1,14 @@
 import { createReadStream } from 'node:fs';
-import type { ScriptIndex } from '../../model/profile';
+import { FunctionKind, type ScriptIndex } from '../../model/profile';
 import type { ProfileBuilder, ThreadBuilder } from '../../model/profile-builder';
-import { addCpuProfile } from '../v8/add-cpu-profile';
+import type { SampleList } from '../../model/sample-list';
+import { addV8Profile } from '../v8/add-v8-profile';
 import type { ChunkEntry, JournalEntry, ProcessFacts, ScriptEntry } from './journal';
+import { unpackProfile } from './packed-profile';
 
 const NEWLINE = 0x0a;
 const BLOCK_BYTES = 1 << 20;
+const LONGEST_UNMARKED_PAUSE_MS = 2;
 
 /** Follows one process's journal, and adds what is new in it to a builder. */
 export class JournalReader {
@@ -62,9 +65,6 @@ export class JournalReader {
       case 'chunk':
         this.addChunk(entry);
         break;
-      case 'warning':
-        this.builder.warn(entry.sentence);
-        break;
       case 'end':
         this.hasEnded = true;
         break;
@@ -72,22 +72,58 @@ export class JournalReader {
   }
 
   private addScript({ thread, scriptId, url, text, sourceMapUrl }: ScriptEntry): void {
-    this.scripts.set(`${thread}:${scriptId}`, this.builder.addScript({ url, text, sourceMapUrl }));
+    const { builder } = this;
+    const script = { url, text, sourceMapUrl };
+    const key = `${thread}:${scriptId}`;
+    const standIn = this.scripts.get(key);
+    if (standIn === undefined) {
+      const isNameless = url === '' && text === undefined;
+      this.scripts.set(
+        key,
+        isNameless ? builder.addDistinctScript(script) : builder.addScript(script),
+      );
+    } else if (builder.scripts[standIn].text === undefined) {
+      builder.scripts[standIn] = script;
+    }
+  }
+
+  /** A script whose entry is yet to come is Node's or a dependency's, and its URL identifies it. */
+  private scriptOf(thread: number, scriptId: string, url: string): ScriptIndex {
+    const { builder } = this;
+    const key = `${thread}:${scriptId}`;
+    let script = this.scripts.get(key);
+    if (script === undefined && url === '') {
+      script = builder.addDistinctScript({ url });
+    } else if (script === undefined) {
+      const namesake = builder.scripts.find((other) => other.url === url);
+      script = builder.addScript(namesake ?? { url });
+    }
+    this.scripts.set(key, script);
+    return script;
   }
 
   private addChunk({ thread: id, region, profile }: ChunkEntry): void {
-    if (!profile.samples?.length && region === undefined) {
+    const { builder } = this;
+    if (profile.samples.length === 0) {
       return;
     }
-    const { builder } = this;
     const thread = this.threadOf(id);
     const list = region === undefined ? thread.samples : builder.addRegion(region, thread.index);
-    addCpuProfile(
-      profile,
-      builder,
-      list,
-      (scriptId, url) => this.scripts.get(`${id}:${scriptId}`) ?? builder.addScript({ url }),
-    );
+    const chunk = unpackProfile(profile);
+    this.addPause(list, profile.startTime / 1000);
+    addV8Profile(chunk, builder, list, {
+      scriptOf: (scriptId, url) => this.scriptOf(id, scriptId, url),
+      shareStacks: true,
+    });
+  }
+
+  /** The program stands still while V8 hands over a chunk. No line is to blame for that time. */
+  private addPause(list: SampleList, nextStartTime: number): void {
+    const { functions, frames, stacks } = this.builder;
+    if (list.endTime !== undefined && nextStartTime - list.endTime > LONGEST_UNMARKED_PAUSE_MS) {
+      const idle = functions.add({ name: '(idle)', kind: FunctionKind.Idle });
+      list.add(stacks.add(frames.add(idle)), list.endTime);
+    }
   }
 
   /** A thread joins the run with its first sample. */

@@ -2,7 +2,7 @@
  * The inspector collector writes a journal for each process: one JSON entry a line, only ever
  * appended, so that whatever ends the process leaves every finished line readable.
  */
-import type { Protocol } from 'devtools-protocol';
+import type { PackedProfile } from './packed-profile';
 
 /** A journal is named `START_TIME-PID.journal`, so that names sort in the order of starting. */
 export const JOURNAL_SUFFIX = '.journal';
@@ -17,13 +17,12 @@ export interface ProcessFacts {
   nodeFlags: string[];
 }
 
-/** An entry comes after those that it refers to. `thread` and `scriptId` are Node's and V8's. */
+/** `thread` and `scriptId` are Node's and V8's. A script may come after its first samples. */
 export type JournalEntry =
   | ({ type: 'process' } & ProcessFacts)
   | { type: 'thread'; thread: number; name: string }
   | ScriptEntry
   | ChunkEntry
-  | { type: 'warning'; sentence: string }
   | { type: 'end' };
 
 export interface ScriptEntry {
@@ -40,5 +39,5 @@ export interface ChunkEntry {
   thread: number;
   /** The title, if this is a whole `console.profile` region and not the thread's next chunk. */
   region?: string;
-  profile: Protocol.Profiler.Profile;
+  profile: PackedProfile;
 }

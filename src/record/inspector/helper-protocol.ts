@@ -4,6 +4,8 @@ import type { ProcessFacts } from '../../formats/recording/journal';
 /** The environment variable that holds `PreloadSettings` as JSON. */
 export const SETTINGS_VARIABLE = 'HEATLINE_RECORDING';
 
+export const PRELOAD_FILE = 'inspector-preload.js';
+
 export interface PreloadSettings {
   folder: string;
   intervalMicroseconds: number;

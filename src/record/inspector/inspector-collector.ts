@@ -8,7 +8,7 @@ import type { Progress } from '../../model/progress';
 import type { Collector } from '../collector';
 import { withPreload } from '../node-options';
 import { isRunning } from '../processes/process-list';
-import { SETTINGS_VARIABLE, type PreloadSettings } from './helper-protocol';
+import { PRELOAD_FILE, SETTINGS_VARIABLE, type PreloadSettings } from './helper-protocol';
 import { FLUSH_SUFFIX, pidOfJournal } from './journal-writer';
 
 /** A thread that is blocked in native code, such as `execSync`, cannot flush. */
@@ -22,7 +22,7 @@ export const inspectorCollector: Collector = {
       intervalMicroseconds: options.intervalMicroseconds,
     };
     const env = {
-      ...withPreload(program.env, join(__dirname, 'inspector-preload.js')),
+      ...withPreload(program.env, join(__dirname, PRELOAD_FILE)),
       [SETTINGS_VARIABLE]: JSON.stringify(settings),
     };
     return Promise.resolve({

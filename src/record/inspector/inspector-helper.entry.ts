@@ -4,7 +4,7 @@ import { Session } from 'node:inspector';
 import { BroadcastChannel, parentPort, threadId, workerData } from 'node:worker_threads';
 import { RENEWAL_CHANNEL } from './anchor';
 import { SessionConnection } from './connection';
-import { HelperState, type HelperData } from './helper-protocol';
+import { HelperState, PRELOAD_FILE, type HelperData } from './helper-protocol';
 import { JournalWriter } from './journal-writer';
 import { ProcessRecorder } from './process-recorder';
 
@@ -20,6 +20,7 @@ async function record(session: Session): Promise<void> {
   const recorder = new ProcessRecorder(new SessionConnection(session), {
     journal: new JournalWriter(folder, facts),
     intervalMicroseconds,
+    isOwnUrl: (url) => url.endsWith(PRELOAD_FILE),
     helperThread: threadId,
     renewAnchor: (thread) => renewals.postMessage(thread),
   });

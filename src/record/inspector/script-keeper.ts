@@ -1,56 +1,129 @@
 import type { Protocol } from 'devtools-protocol';
+import { isAbsolute } from 'node:path';
 import type { ScriptEntry } from '../../formats/recording/journal';
 import { hasScript } from '../../formats/v8/call-frame';
+import { originOfScript } from '../../model/categories';
 import type { Connection } from './connection';
+import type { OwnUrlTest } from './own-samples';
 
 /** V8 keeps this much of the text of scripts that are garbage, such as a finished `eval`. */
 const COLLECTED_SCRIPT_BYTES = 10_000_000;
+/** Past these, in one chunk, the debugger's cost would show in the profile. */
+const MOST_NEW_SCRIPTS = 1000;
+const MOST_WASM_SHARE = 0.1;
 
-type ScriptFacts = Pick<ScriptEntry, 'scriptId' | 'url' | 'text' | 'sourceMapUrl'>;
+type Profile = Protocol.Profiler.Profile;
+export type ScriptFacts = Omit<ScriptEntry, 'type' | 'thread'>;
 
-/** Fetches the text of a thread's scripts as it ran, each when it is first sampled. */
+/**
+ * Fetches the text of a thread's scripts as it ran, which only V8's debugger can give.
+ *
+ * While the debugger is on, WebAssembly is not optimised and `eval` is not cached. Turning it on
+ * walks the whole heap. So it is on from the start, is turned off when the program would suffer,
+ * and comes back only for a new file of the program's own, and at the end.
+ */
 export class ScriptKeeper {
+  private isDebugging = false;
+  private newScripts = 0;
   /** What only the debugger tells: a script's map, and the name in a `sourceURL` comment. */
   private readonly annotations = new Map<string, { url: string; sourceMapUrl?: string }>();
-  private readonly fetched = new Set<string>();
+  /** The URL of each script whose text is still to be fetched. */
+  private readonly wanted = new Map<string, string>();
+  private readonly known = new Set<string>();
 
-  constructor(private readonly connection: Connection) {
-    connection.on('Debugger.scriptParsed', ({ scriptId, url, sourceMapURL, hasSourceURL }) => {
-      if (sourceMapURL || hasSourceURL) {
-        this.annotations.set(scriptId, { url, sourceMapUrl: sourceMapURL || undefined });
-      }
-    });
+  constructor(
+    private readonly connection: Connection,
+    private readonly isOwnUrl: OwnUrlTest,
+  ) {
+    connection.on('Debugger.scriptParsed', (script) => this.onScriptParsed(script));
   }
 
-  enable(): void {
-    this.connection.tell('Debugger.enable', { maxScriptsCacheSize: COLLECTED_SCRIPT_BYTES });
+  async enable(): Promise<void> {
+    if (this.isDebugging) {
+      return;
+    }
+    this.isDebugging = true;
+    const enabled = this.connection.post('Debugger.enable', {
+      maxScriptsCacheSize: COLLECTED_SCRIPT_BYTES,
+    });
     // Sent without waiting, or a `debugger` statement in between would stop the program.
     this.connection.tell('Debugger.setSkipAllPauses', { skip: true });
+    await enabled.catch(() => undefined);
+    this.newScripts = 0;
   }
 
-  /** The scripts of `profile` that no earlier call gave. */
-  fetchNew(profile: Protocol.Profiler.Profile): Promise<ScriptFacts[]> {
-    const scripts = [];
+  /** The scripts that no earlier call gave. With `isLast`, none is left for later. */
+  async fetchNew(profile: Profile, isLast: boolean): Promise<ScriptFacts[]> {
     for (const { callFrame } of profile.nodes) {
-      if (hasScript(callFrame) && !this.fetched.has(callFrame.scriptId)) {
-        this.fetched.add(callFrame.scriptId);
-        scripts.push(this.fetch(callFrame));
+      if (hasScript(callFrame)) {
+        this.want(callFrame.scriptId, callFrame.url);
       }
     }
+    if ([...this.wanted.values()].some((url) => isLast || isProgramFile(url))) {
+      await this.enable();
+    }
+    if (!this.isDebugging) {
+      return [];
+    }
+    const scripts = [...this.wanted].map(([scriptId, url]) => this.fetch(scriptId, url));
+    this.wanted.clear();
+    if (this.newScripts > MOST_NEW_SCRIPTS || wasmShare(profile) > MOST_WASM_SHARE) {
+      this.isDebugging = false;
+      this.connection.tell('Debugger.disable');
+    }
+    this.newScripts = 0;
     return Promise.all(scripts);
   }
 
-  private async fetch({ scriptId, url }: Protocol.Runtime.CallFrame): Promise<ScriptFacts> {
-    const source = await this.connection
-      .post('Debugger.getScriptSource', { scriptId })
-      .catch(() => undefined);
+  private onScriptParsed(script: Protocol.Debugger.ScriptParsedEvent): void {
+    const { scriptId, url, sourceMapURL, hasSourceURL } = script;
+    // A map in a `data:` URL is in the text already.
+    const sourceMapUrl = sourceMapURL?.startsWith('data:') ? undefined : sourceMapURL || undefined;
+    if ((sourceMapUrl || hasSourceURL) && !this.known.has(scriptId)) {
+      this.annotations.set(scriptId, { url, sourceMapUrl });
+    }
+    // A function that is always inlined is never sampled, yet its text places its ticks.
+    if (isProgramFile(url) && !this.isOwnUrl(url)) {
+      this.want(scriptId, url);
+    }
+    if (url === '' || hasSourceURL) {
+      this.newScripts++;
+    }
+  }
+
+  private want(scriptId: string, url: string): void {
+    if (!this.known.has(scriptId)) {
+      this.known.add(scriptId);
+      this.wanted.set(scriptId, url);
+    }
+  }
+
+  private async fetch(scriptId: string, url: string): Promise<ScriptFacts> {
     const annotation = this.annotations.get(scriptId);
     this.annotations.delete(scriptId);
+    const source = isWasm(url)
+      ? undefined
+      : await this.connection.post('Debugger.getScriptSource', { scriptId }).catch(() => undefined);
     return {
       scriptId,
       url: url || (annotation?.url ?? ''),
-      text: source?.scriptSource || undefined,
+      text: source?.scriptSource,
       sourceMapUrl: annotation?.sourceMapUrl,
     };
   }
+}
+
+/** Such a file may have been compiled on its way in, so the disk cannot stand in for it. */
+function isProgramFile(url: string): boolean {
+  const isFile = url.startsWith('file:') || isAbsolute(url);
+  return isFile && originOfScript({ url }).category === 'own';
+}
+
+function isWasm(url: string): boolean {
+  return url.startsWith('wasm:');
+}
+
+function wasmShare({ nodes, samples = [] }: Profile): number {
+  const wasmNodes = nodes.filter(({ callFrame }) => isWasm(callFrame.url));
+  return wasmNodes.reduce((hits, { hitCount = 0 }) => hits + hitCount, 0) / samples.length;
 }
