@@ -37,6 +37,9 @@ export class LogReader {
 
   /** Makes all that was read so far a thread of the profile. Call it again after reading more. */
   async publish(info: ThreadInfo): Promise<void> {
+    if (!this.hasSamples && !this.thread) {
+      return;
+    }
     await this.ticks.entryPoints.resolve();
     const thread = (this.thread ??= this.builder.addThread(info));
     thread.info = info;
@@ -48,6 +51,9 @@ export class LogReader {
   }
 
   private readRecord(record: LogRecord): void {
+    if (this.log.mark?.isLauncher) {
+      return;
+    }
     if (record.skipIf('tick')) {
       this.ticks.read(record);
       return;
@@ -93,9 +99,8 @@ export class LogReader {
   }
 }
 
-export function warnOfDamage(builder: ProfileBuilder, name: string, records: number): void {
-  if (records > 0) {
-    const counted = records === 1 ? '1 damaged record was' : `${records} damaged records were`;
-    builder.warn(`${counted} skipped in ${name}.`);
-  }
+/** No warning, or one. */
+export function damageWarnings(logName: string, damagedRecords: number): string[] {
+  const records = damagedRecords === 1 ? 'record was' : 'records were';
+  return damagedRecords > 0 ? [`${damagedRecords} damaged ${records} skipped in ${logName}.`] : [];
 }

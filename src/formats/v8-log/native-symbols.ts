@@ -117,7 +117,7 @@ async function readSymbolTable(path: string): Promise<SymbolTable | MissingSymbo
 /** `void node::(anonymous namespace)::Slice<(node::encoding)1>(Args const&)` is `node::Slice`. */
 function shortName(signature: string): string {
   let name = signature.replaceAll('(anonymous namespace)::', '');
-  for (let previous = ''; name !== previous; ) {
+  for (let previous = ''; name !== previous;) {
     previous = name;
     name = name.replace(/<[^<>]*>/g, '');
   }

@@ -3,7 +3,7 @@ import { InputError } from '../../model/input-error';
 import type { ProfileBuilder } from '../../model/profile-builder';
 import type { Format, FormatInput } from '../format';
 import { parseLogName } from './log-name';
-import { LogReader, warnOfDamage } from './log-reader';
+import { damageWarnings, LogReader } from './log-reader';
 import { NativeSymbols } from './native-symbols';
 
 /** A log starts with its version. The other records let one open whose first lines are lost. */
@@ -47,7 +47,7 @@ async function readLog(input: FormatInput, builder: ProfileBuilder): Promise<voi
         'record with `heatline record --collector precise` to get them.',
     );
   }
-  warnOfDamage(builder, name, splitter.damagedRecords);
+  damageWarnings(name, splitter.damagedRecords).forEach((warning) => builder.warn(warning));
   if (splitter.endsMidRecord) {
     builder.warn(`${name} is cut off in the middle of a record; all before it was read.`);
   }

@@ -53,6 +53,11 @@ const NODE_26: V8Dialect = {
 
 const DIALECTS = [NODE_20, NODE_23, NODE_26];
 
+/** The flag that turns a tier on. `--no-` before it turns the tier off. */
+export function flagNameOf(tier: Tier): string {
+  return Tier[tier].toLowerCase();
+}
+
 export function dialectOf(major: number, minor: number): V8Dialect {
   const isReached = ({ since }: V8Dialect): boolean =>
     major > since[0] || (major === since[0] && minor >= since[1]);

@@ -1,7 +1,45 @@
-import { InputError } from '../../model/input-error';
-import type { Collector } from '../collector';
+import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { logFolderReader } from '../../formats/v8-log/log-folder-reader';
+import type { Profile } from '../../model/profile';
+import type { Progress } from '../../model/progress';
+import type { Collection, Collector, CollectorContext } from '../collector';
+import { withV8Log } from './with-v8-log';
 
+/** V8 writes each record as it happens, so Stop has nothing to flush and a kill loses nothing. */
 export const preciseCollector: Collector = {
-  prepare: () =>
-    Promise.reject(new InputError('This build has no precise collector; use another.')),
+  prepare: (context) => Promise.resolve(context).then(prepare),
 };
+
+function prepare({ program, options, folder }: CollectorContext): Collection {
+  // V8 also prints each deoptimisation, to stdout unless it is given a regular file. It aborts if
+  // it cannot open that file, so the file is not in `folder`, which a daemon may outlive.
+  const traceFile = join(tmpdir(), `heatline-deopts-${randomUUID()}.txt`);
+  const flags = [
+    '--prof',
+    `--prof-sampling-interval=${options.intervalMicroseconds}`,
+    '--prof-include-idle',
+    '--log-deopt',
+    '--redirect-code-traces',
+    `--redirect-code-traces-to=${traceFile}`,
+  ];
+  return {
+    invocation: withV8Log(program, { folder, flags, keepAllTiers: options.keepAllTiers ?? false }),
+    async collect(progress) {
+      await rm(traceFile, { force: true });
+      return collect(folder, progress);
+    },
+  };
+}
+
+async function collect(folder: string, progress: Progress): Promise<Profile> {
+  const profile = await logFolderReader(folder).read(progress);
+  if (profile.threads.length === 0 && profile.warnings.length === 0) {
+    profile.warnings.push(
+      'No Node.js process was sampled: the command started none, ended it at once, or gave it a --logfile of its own.',
+    );
+  }
+  return profile;
+}
