@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { writeManifest, type Manifest } from '../formats/recording/manifest';
 import { writeRun } from '../formats/run-file/write-run';
+import { describeSystemError } from '../formats/system-error';
 import { InputError } from '../model/input-error';
 import type { Profile } from '../model/profile';
 import { captureSources } from '../sources/capture-sources';
@@ -18,14 +19,14 @@ export interface RecordingFolder {
 /** Also checks the output, so that no one learns after an hour that it cannot be written. */
 export async function createRecordingFolder(
   output: string,
-  run: Omit<Manifest['run'], 'platform' | 'startedAt'>,
+  run: Omit<Manifest['run'], 'startedAt'>,
 ): Promise<RecordingFolder> {
   await checkOutput(output);
   const manifest: Manifest = {
     version: 1,
     recorderPid: process.pid,
     output,
-    run: { ...run, platform: process.platform, startedAt: new Date().toISOString() },
+    run: { ...run, startedAt: new Date().toISOString() },
   };
   let path: string | undefined;
   try {
@@ -65,8 +66,12 @@ export async function saveRun(
   try {
     await writeRun(run, manifest.output);
   } catch (error) {
+    if (!(error instanceof InputError)) {
+      throw error;
+    }
+    const cause = error.message.replace(/;[^;]*$/, '');
     throw new InputError(
-      `The run could not be saved as ${manifest.output} (${causeOf(error)}), but the recording is kept; save it with: heatline recover "${path}" -o FILE`,
+      `${cause}, but the recording is kept; save it with: heatline recover "${path}" -o FILE`,
     );
   }
   await removeRecordingFolder(path);
@@ -78,6 +83,5 @@ export async function removeRecordingFolder(path: string): Promise<void> {
 }
 
 function causeOf(error: unknown): string {
-  const { code, message } = error as NodeJS.ErrnoException;
-  return code === 'ENOSPC' ? 'the disk is full' : (code ?? message);
+  return describeSystemError(error) ?? String(error);
 }

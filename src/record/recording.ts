@@ -67,6 +67,7 @@ export async function startRecording(request: RecordingRequest): Promise<Recordi
     collector,
     command,
     cwd: invocation.cwd,
+    platform: process.platform,
     intervalMicroseconds,
   });
   try {

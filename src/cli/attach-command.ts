@@ -1,0 +1,81 @@
+import { Option, type Command } from 'commander';
+import type { AttachTarget } from '../record/attach/attach';
+import { listNodeProcesses } from '../record/attach/node-processes';
+import { follow, intervalOption, outputOption, say, wholeNumber } from './recording-support';
+
+interface AttachFlags {
+  pid?: number;
+  port?: number;
+  host?: string;
+  url?: string;
+  duration?: number;
+  interval: number;
+  output?: string;
+  title?: string;
+  list?: boolean;
+  json?: boolean;
+}
+
+const MOST_SECONDS = 7 * 24 * 3600;
+
+export function addAttachCommand(program: Command): void {
+  program
+    .command('attach')
+    .description('record a Node.js process that is already running, and leave it running')
+    .addOption(
+      new Option('--pid <id>', "the process; its inspector is opened for the recording's time")
+        .argParser(wholeNumber(1, 2 ** 31 - 1))
+        .conflicts(['port', 'host', 'url']),
+    )
+    .option('--port <number>', 'the port of node --inspect', wholeNumber(1, 65535))
+    .option('--host <name>', 'the host of --port (default: 127.0.0.1)')
+    .addOption(new Option('--url <address>', "the inspector's ws:// address").conflicts(['port', 'host']))
+    .option('--duration <seconds>', 'stop after this time, not at Ctrl-C', wholeNumber(1, MOST_SECONDS))
+    .addOption(intervalOption())
+    .addOption(outputOption())
+    .option('--title <text>', 'title of the run')
+    .option('--list', 'only list the Node.js processes that run')
+    .addOption(new Option('--json', 'list them as JSON').implies({ list: true }))
+    .action((flags: AttachFlags, cli: Command) => (flags.list ? list(flags) : attach(flags, cli)));
+}
+
+async function list({ json }: AttachFlags): Promise<void> {
+  const processes = await listNodeProcesses();
+  if (json) {
+    console.log(JSON.stringify(processes));
+    return;
+  }
+  for (const { pid, commandLine } of processes) {
+    console.log(`${String(pid).padStart(7)}  ${commandLine.replace(/\p{Cc}/gu, ' ')}`);
+  }
+}
+
+async function attach(flags: AttachFlags, cli: Command): Promise<void> {
+  const { output, title, duration, interval: intervalMicroseconds } = flags;
+  const target =
+    targetOf(flags) ??
+    cli.error('Name the process with --pid, --port or --url; --list shows those that run.', {
+      exitCode: 2,
+    });
+  // Loaded on demand, to keep the WebSocket library out of every other command's start.
+  const { startAttaching } = await import('../record/attach/attach');
+  await follow(async () => {
+    const recording = await startAttaching({ target, output, title, intervalMicroseconds });
+    const until = duration ? `for ${duration} s` : 'until Ctrl-C';
+    say(`Recording process ${recording.pid} ${until}; it will be left running.`);
+    if (duration) {
+      setTimeout(() => recording.stop(), duration * 1000).unref();
+    }
+    return recording;
+  });
+}
+
+function targetOf({ pid, port, host, url }: AttachFlags): AttachTarget | undefined {
+  if (pid !== undefined) {
+    return { pid };
+  }
+  if (port !== undefined) {
+    return { port, host };
+  }
+  return url === undefined ? undefined : { url };
+}

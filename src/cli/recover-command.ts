@@ -1,0 +1,54 @@
+import { Option, type Command } from 'commander';
+import type { RecordingFolder } from '../record/recording-folder';
+import { discard, findAbandoned, openAbandoned, recover } from '../record/recovery';
+import { say } from './recording-support';
+
+interface RecoverFlags {
+  output?: string;
+  list?: boolean;
+  json?: boolean;
+  discard?: boolean;
+}
+
+export function addRecoverCommand(program: Command): void {
+  program
+    .command('recover')
+    .description('save the recordings whose recorder died')
+    .argument('[folder]', 'one recording, as --list shows it (default: all)')
+    .option('-o, --output <run>', 'file for the run (default: where it was meant to go)')
+    .addOption(new Option('--list', 'only list them').conflicts(['output', 'discard']))
+    .addOption(new Option('--json', 'list them as JSON').implies({ list: true }).conflicts(['output', 'discard']))
+    .addOption(new Option('--discard', 'delete them instead').conflicts('output'))
+    .action(run);
+}
+
+async function run(path: string | undefined, flags: RecoverFlags, cli: Command): Promise<void> {
+  const folders = path === undefined ? await findAbandoned() : [await openAbandoned(path)];
+  if (flags.json) {
+    console.log(JSON.stringify(folders.map(describe)));
+    return;
+  }
+  if (folders.length === 0) {
+    say('There is no recording to recover.');
+  } else if (folders.length > 1 && flags.output !== undefined) {
+    cli.error('There are several recordings; name the folder of one, as --list shows it.', {
+      exitCode: 2,
+    });
+  }
+  for (const folder of folders) {
+    const { title, startedAt } = folder.manifest.run;
+    if (flags.list) {
+      console.log(`${folder.path}  ${startedAt}  ${title}`);
+    } else if (flags.discard) {
+      await discard(folder);
+      say(`Discarded the recording of ${title}`);
+    } else {
+      say(`Saved ${await recover(folder, flags.output)}`);
+    }
+  }
+}
+
+function describe({ path, manifest: { run, output } }: RecordingFolder): object {
+  const { title, startedAt, collector } = run;
+  return { folder: path, title, startedAt, collector, output };
+}
