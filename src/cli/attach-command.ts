@@ -29,8 +29,14 @@ export function addAttachCommand(program: Command): void {
     )
     .option('--port <number>', 'the port of node --inspect', wholeNumber(1, 65535))
     .option('--host <name>', 'the host of --port (default: 127.0.0.1)')
-    .addOption(new Option('--url <address>', "the inspector's ws:// address").conflicts(['port', 'host']))
-    .option('--duration <seconds>', 'stop after this time, not at Ctrl-C', wholeNumber(1, MOST_SECONDS))
+    .addOption(
+      new Option('--url <address>', "the inspector's ws:// address").conflicts(['port', 'host']),
+    )
+    .option(
+      '--duration <seconds>',
+      'stop after this time, not at Ctrl-C',
+      wholeNumber(1, MOST_SECONDS),
+    )
     .addOption(intervalOption())
     .addOption(outputOption())
     .option('--title <text>', 'title of the run')

@@ -42,7 +42,10 @@ export function addRecordCommand(program: Command): void {
     .option('--event <name>', 'perf: event to sample; repeat it, or use commas', addEvents)
     .option('--keep-all-tiers', 'precise, perf: leave on compiler tiers that give no lines')
     .option('--vtune-path <file>', 'vtune: the executable')
-    .option('--vtune-analysis <name>', 'vtune: hotspots, or a hardware analysis')
+    .option(
+      '--vtune-analysis <name>',
+      'vtune: hotspots, hotspots-hw, uarch-exploration or memory-access',
+    )
     .action(record);
 }
 

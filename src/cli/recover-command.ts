@@ -17,7 +17,11 @@ export function addRecoverCommand(program: Command): void {
     .argument('[folder]', 'one recording, as --list shows it (default: all)')
     .option('-o, --output <run>', 'file for the run (default: where it was meant to go)')
     .addOption(new Option('--list', 'only list them').conflicts(['output', 'discard']))
-    .addOption(new Option('--json', 'list them as JSON').implies({ list: true }).conflicts(['output', 'discard']))
+    .addOption(
+      new Option('--json', 'list them as JSON')
+        .implies({ list: true })
+        .conflicts(['output', 'discard']),
+    )
     .addOption(new Option('--discard', 'delete them instead').conflicts('output'))
     .action(run);
 }

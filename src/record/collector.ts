@@ -42,6 +42,8 @@ export interface Collection {
    * Stop then signals only the processes under it, so that it can finish its files.
    */
   wrapsProgram?: boolean;
+  /** Called with the id of the invocation's process, as soon as it has one. */
+  started?(pid: number): void;
   /** Called on Stop, before the program is signalled, so that no sample is lost. */
   flush?(): Promise<void>;
   /** Called after the program has ended. */

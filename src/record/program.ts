@@ -39,6 +39,7 @@ export class Program {
         `${command[0]} could not be started (${error.code}); check that it is a program that runs here.`,
       );
     }
+    collection.started?.(child.pid);
     for (const stream of ['stdout', 'stderr'] as const) {
       child[stream]?.setEncoding('utf8').on('data', (text: string) => onOutput?.(text, stream));
     }

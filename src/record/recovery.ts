@@ -34,7 +34,9 @@ export async function findAbandoned(): Promise<RecordingFolder[]> {
 export async function openAbandoned(path: string): Promise<RecordingFolder> {
   const manifest = await readManifest(path);
   if (!manifest) {
-    throw new InputError(`${path} holds no recording; "heatline recover --list" shows those that do.`);
+    throw new InputError(
+      `${path} holds no recording; "heatline recover --list" shows those that do.`,
+    );
   }
   const folder = { path, manifest };
   if (isStillRecording(folder)) {

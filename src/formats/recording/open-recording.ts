@@ -1,4 +1,5 @@
 import { InputError } from '../../model/input-error';
+import { logFolderReader } from '../v8-log/log-folder-reader';
 import { JournalFolderReader } from './journal-folder-reader';
 import { readManifest } from './manifest';
 import type { RecordingReader } from './recording-reader';
@@ -6,6 +7,7 @@ import type { RecordingReader } from './recording-reader';
 /** The collectors whose folders can be read while the program runs. */
 const READERS = new Map<string, (folder: string) => RecordingReader>([
   ['inspector', (folder) => new JournalFolderReader(folder)],
+  ['precise', logFolderReader],
 ]);
 
 export async function isRecordingFolder(path: string): Promise<boolean> {
