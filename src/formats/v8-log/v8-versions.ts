@@ -13,6 +13,8 @@ export interface V8Dialect {
   /** By the symbol in a code object's mark, such as the `*` of `o*'`. */
   tiers: Record<string, Tier>;
   tiersWithoutPositions: Tier[];
+  /** The flags of optimisations whose code gets wrong positions. */
+  misleadingOptimisations: string[];
   /** Whether ticks of a waiting thread are left out unless `--prof-include-idle` is given. */
   omitsIdleTicks: boolean;
 }
@@ -38,6 +40,7 @@ const NODE_20: V8Dialect = {
     '*': Tier.TurboFan,
   },
   tiersWithoutPositions: [Tier.Sparkplug, Tier.Maglev],
+  misleadingOptimisations: [],
   omitsIdleTicks: false,
 };
 
@@ -48,6 +51,8 @@ const NODE_26: V8Dialect = {
   since: [14, 6],
   states: [...NODE_23.states, VmState.Idle],
   tiersWithoutPositions: [],
+  // After a peeled first round, the whole body of the loop has the position of the loop's head.
+  misleadingOptimisations: ['maglev-loop-peeling'],
   omitsIdleTicks: true,
 };
 

@@ -28,16 +28,16 @@ export function logFlagsFor(node: ProbedNode, settings: LogSettings): string[] |
   if (![...POSITION_FLAGS, LAST_FLAG].every(isKnown)) {
     return undefined;
   }
-  const tiersOff = settings.keepAllTiers ? [] : dialectOf(...node.v8).tiersWithoutPositions;
-  const tierFlags = tiersOff
-    .map(flagNameOf)
+  const dialect = dialectOf(...node.v8);
+  const tiers = settings.keepAllTiers ? [] : dialect.tiersWithoutPositions;
+  const turnedOff = [...tiers.map(flagNameOf), ...dialect.misleadingOptimisations]
     .filter((name) => node.flags.get(name))
     .map((name) => `--no-${name}`);
   return [
     firstFlag(settings.folder),
     ...POSITION_FLAGS,
     ...settings.flags.filter(isKnown),
-    ...tierFlags,
+    ...turnedOff,
     LAST_FLAG,
   ];
 }

@@ -15,7 +15,7 @@ export function markThread(logFlags: string[]): void {
     tid: kernelThreadId(),
     isLauncher: isLauncher(process.argv),
     nodeVersion: process.version,
-    // Of Heatline's own flags, only those that turn a tier off bear on how the program ran.
+    // Of Heatline's own flags, only those that turn something off bear on how the program ran.
     nodeFlags: [...logFlags.filter((flag) => flag.startsWith('--no-')), ...process.execArgv],
     monotonicTime: Number(process.hrtime.bigint()) / 1e6,
   };
