@@ -44,6 +44,10 @@ export class CodeLog {
 
   constructor(private readonly builder: ProfileBuilder) {}
 
+  get loggedScripts(): Iterable<LoggedScript> {
+    return this.scripts.values();
+  }
+
   /** Reads the rest of a record. Returns false if its kind is not about code. */
   read(kind: string, record: LogRecord): boolean {
     switch (kind) {

@@ -27,7 +27,7 @@ export class TickStacks {
 
   constructor(
     private readonly builder: ProfileBuilder,
-    private readonly codes: CodeMap,
+    private readonly codes: Pick<CodeMap, 'find'>,
   ) {}
 
   /** Call it when the same address may have come to mean other code. */
