@@ -1,3 +1,4 @@
+import { InputError } from '../model/input-error';
 import type { ProfileBuilder } from '../model/profile-builder';
 import type { Progress } from '../model/progress';
 
@@ -7,6 +8,9 @@ export interface FormatInput extends Progress {
   /** Can be read once. Reading it reports progress and obeys the signal. */
   chunks: AsyncIterable<Uint8Array>;
 }
+
+/** The file is something else altogether. In a folder, such files are passed over. */
+export class NotAProfile extends InputError {}
 
 export interface Format {
   name: string;

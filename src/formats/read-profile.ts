@@ -1,28 +1,132 @@
+import { readdir, stat } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
 import { InputError } from '../model/input-error';
-import type { Profile } from '../model/profile';
+import { UNKNOWN_POSITION, type Profile } from '../model/profile';
 import { ProfileBuilder } from '../model/profile-builder';
 import type { Progress } from '../model/progress';
-import { openContent } from './file-input';
-import type { Format } from './format';
-import { isRunFile, readRun } from './run-file/read-run';
-import { v8LogFormat } from './v8-log/v8-log-format';
-import { cpuProfileFormat } from './v8/cpu-profile-format';
-import { vtuneFormat } from './vtune/vtune-format';
+import { closeTimeGaps, type FileThreads } from './close-time-gaps';
+import { NotAProfile } from './format';
+import { readFileInto } from './read-file';
+import { isRecordingFolder, openRecording } from './recording/open-recording';
+import { describeSystemError } from './system-error';
 
-const FORMATS: Format[] = [cpuProfileFormat, v8LogFormat, vtuneFormat];
+interface ListedFile {
+  path: string;
+  /** Found in a folder, not named by the user. If it cannot be read, the others still open. */
+  isOptional: boolean;
+}
 
+/** Opens a run, a recording's folder, or any number of profiles and folders of them as one run. */
 export async function readProfile(paths: string[], progress: Progress = {}): Promise<Profile> {
-  const builder = new ProfileBuilder();
-  for (const path of paths) {
-    const { head, chunks } = await openContent(path, progress);
-    if (isRunFile(head)) {
-      return readRun(chunks);
+  try {
+    if (paths.length === 1 && (await isRecordingFolder(paths[0]))) {
+      return await (await openRecording(paths[0])).read(progress);
     }
-    const format = FORMATS.find((candidate) => candidate.recognises(head));
-    if (!format) {
-      throw new InputError(`${path} is not a profile that Heatline can read.`);
+    return await readFiles(await listFiles(paths), paths, progress);
+  } catch (error) {
+    const cause = describeSystemError(error);
+    if (cause === undefined) {
+      throw error;
     }
-    await format.read({ ...progress, path, chunks }, builder);
+    const { path = paths.join(', ') } = error as NodeJS.ErrnoException;
+    throw new InputError(`Cannot read ${path} (${cause}); check its path and permissions.`);
   }
-  return builder.build();
+}
+
+async function listFiles(paths: string[]): Promise<ListedFile[]> {
+  const files = new Map<string, ListedFile>();
+  for (const path of paths) {
+    if (!(await stat(path)).isDirectory()) {
+      files.set(resolve(path), { path, isOptional: false });
+      continue;
+    }
+    for (const name of (await readdir(path)).sort()) {
+      const file = join(path, name);
+      const entry = await stat(file).catch(() => undefined);
+      if (entry?.isFile() && !name.startsWith('.') && !files.has(resolve(file))) {
+        files.set(resolve(file), { path: file, isOptional: true });
+      }
+    }
+  }
+  return [...files.values()];
+}
+
+async function readFiles(
+  files: ListedFile[],
+  paths: string[],
+  progress: Progress,
+): Promise<Profile> {
+  const builder = new ProfileBuilder();
+  const runs: Profile[] = [];
+  const imported: FileThreads[] = [];
+  const failures: string[] = [];
+  for (const [index, { path, isOptional }] of files.entries()) {
+    const firstThread = builder.threads.length;
+    try {
+      const run = await readFileInto(builder, path, partOf(progress, index, files.length));
+      if (run) {
+        runs.push(run);
+      } else {
+        imported.push({ path, threads: builder.threads.slice(firstThread) });
+      }
+    } catch (error) {
+      if (!(error instanceof InputError) || (files.length === 1 && !isOptional)) {
+        throw error;
+      }
+      const failure = aboutFile(path, error.message);
+      if (!isOptional) {
+        throw new InputError(failure);
+      }
+      builder.threads.length = firstThread;
+      if (!(error instanceof NotAProfile)) {
+        failures.push(failure);
+      }
+    }
+    if (runs.length > 0 && runs.length + imported.length > 1) {
+      throw new InputError(
+        'A .heatline run is whole and opens alone; choose one, or compare runs with each other.',
+      );
+    }
+  }
+  if (runs.length + imported.length === 0) {
+    throw new InputError(
+      failures[0] ?? `There is no profile in ${paths.join(', ')}; choose a file or another folder.`,
+    );
+  }
+  const profile = runs[0] ?? combine(imported, builder);
+  profile.warnings.push(...failures.map((failure) => `A file was left out. ${failure}`));
+  return profile;
+}
+
+function partOf({ signal, onProgress }: Progress, index: number, parts: number): Progress {
+  return {
+    signal,
+    onProgress: (message, fraction) =>
+      onProgress?.(message, fraction === undefined ? undefined : (index + fraction) / parts),
+  };
+}
+
+function aboutFile(path: string, sentence: string): string {
+  return sentence.includes(basename(path)) ? sentence : `${path}: ${sentence}`;
+}
+
+function combine(files: FileThreads[], builder: ProfileBuilder): Profile {
+  if (files.length > 1) {
+    nameProcesses(files);
+    closeTimeGaps(files, builder);
+  }
+  const profile = builder.build();
+  // Decided for the whole run: one idle thread without lines says nothing about the others.
+  const hasLines = profile.frames.line.some((line) => line !== UNKNOWN_POSITION);
+  return hasLines ? profile : { ...profile, knows: { ...profile.knows, positions: 'function' } };
+}
+
+/** Threads that say nothing of their process are told apart by their file. */
+function nameProcesses(files: FileThreads[]): void {
+  const namesDiffer = new Set(files.map(({ path }) => basename(path))).size === files.length;
+  for (const { path, threads } of files) {
+    for (const { info } of threads) {
+      info.process ??= namesDiffer ? basename(path) : path;
+    }
+  }
 }

@@ -1,8 +1,10 @@
-import { buffer } from 'node:stream/consumers';
-import { inflateSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { constants, inflate } from 'node:zlib';
 import * as v from 'valibot';
 import { InputError } from '../../model/input-error';
 import type { Profile } from '../../model/profile';
+import { collectBytes } from '../collect-bytes';
+import { inMebibytes, LIMITS, overLimit } from '../limits';
 import { findFault } from './find-fault';
 import { headerSchema } from './header-schema';
 import { SIGNATURE, SIZE_BYTES, VERSION } from './layout';
@@ -11,14 +13,17 @@ export function isRunFile(head: Uint8Array): boolean {
   return Buffer.from(head.subarray(0, SIGNATURE.length)).toString() === SIGNATURE;
 }
 
-export async function readRun(chunks: AsyncIterable<Uint8Array>): Promise<Profile> {
-  const file = await buffer(chunks);
+export async function readRun(
+  chunks: AsyncIterable<Uint8Array>,
+  signal?: AbortSignal,
+): Promise<Profile> {
+  const file = await collectBytes(chunks, LIMITS.runBytes);
   const firstBlock = file.indexOf('\n') + 1;
   checkVersion(file.toString('latin1', SIGNATURE.length, firstBlock - 1));
-  const blocks = readBlocks(file, firstBlock);
-  const header = v.safeParse(headerSchema(blocks), JSON.parse(blocks[0].toString()));
+  const blocks = await readBlocks(file, firstBlock, signal);
+  const header = v.safeParse(headerSchema(blocks), parseHeader(blocks[0]), { abortEarly: true });
   if (!header.success) {
-    throw damaged(`its ${v.getDotPath(header.issues[0]) ?? 'header'} cannot be read`);
+    throw damaged(`${v.getDotPath(header.issues[0]) ?? 'its header'} cannot be read`);
   }
   const fault = findFault(header.output);
   if (fault) {
@@ -39,14 +44,41 @@ function checkVersion(version: string): void {
   }
 }
 
-function readBlocks(file: Buffer, start: number): Buffer[] {
+async function readBlocks(file: Buffer, start: number, signal?: AbortSignal): Promise<Buffer[]> {
   const blocks = [];
-  for (let position = start; position < file.length;) {
+  let room = LIMITS.runBytes;
+  let position = start;
+  do {
+    signal?.throwIfAborted();
     const data = position + SIZE_BYTES;
-    position = data + file.readUInt32LE(position);
-    blocks.push(inflateSync(file.subarray(data, position)));
-  }
+    position = data > file.length ? Infinity : data + file.readUInt32LE(position);
+    if (position > file.length) {
+      throw damaged('it is incomplete');
+    }
+    const block = await unpack(file.subarray(data, position), room);
+    room -= block.length;
+    blocks.push(block);
+  } while (position < file.length);
   return blocks;
+}
+
+async function unpack(stored: Buffer, room: number): Promise<Buffer> {
+  const chunkSize = Math.max(constants.Z_DEFAULT_CHUNK, stored.length);
+  try {
+    return await promisify(inflate)(stored, { chunkSize, maxOutputLength: room + 1 });
+  } catch (error) {
+    throw error instanceof RangeError
+      ? overLimit(`unpacks to more than ${inMebibytes(LIMITS.runBytes)}`)
+      : damaged('a block cannot be unpacked');
+  }
+}
+
+function parseHeader(block: Buffer): unknown {
+  try {
+    return JSON.parse(block.toString());
+  } catch {
+    throw damaged('its header is not JSON');
+  }
 }
 
 function damaged(fault: string): InputError {

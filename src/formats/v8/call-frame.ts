@@ -27,8 +27,12 @@ const KIND_OF_NAME = new Map([
 /** Older profilers wrote these in place of an empty name. */
 const ANONYMOUS_NAMES = new Set(['(anonymous)', '(anonymous function)']);
 
-export function hasScript({ scriptId, url }: CallFrame): boolean {
-  return url !== '' || scriptId !== NO_SCRIPT_ID;
+export function hasScript({ functionName, scriptId, url, lineNumber }: CallFrame): boolean {
+  if (url !== '') {
+    return true;
+  }
+  const isSpecial = functionName === ROOT_NAME || KIND_OF_NAME.has(functionName);
+  return !isSpecial && (scriptId !== NO_SCRIPT_ID || lineNumber > 0);
 }
 
 /**

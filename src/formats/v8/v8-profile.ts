@@ -35,6 +35,14 @@ export class V8Profile {
   startTime: number | undefined;
   endTime: number | undefined;
 
+  get hasSamples(): boolean {
+    return this.sampleNodeId.length > 0 || this.hasHits;
+  }
+
+  get hasHits(): boolean {
+    return this.hitCount.toArray().some((hits) => hits > 0);
+  }
+
   /** Completes the node whose children and ticks were pushed last, and gives its row. */
   addNode(id: number, callFrame: number, hitCount: number): number {
     this.callFrame.push(callFrame);
@@ -47,6 +55,26 @@ export class V8Profile {
   addTicks(line: number, count: number): void {
     this.tickLine.push(line);
     this.tickCount.push(Math.max(0, count | 0));
+  }
+
+  /** Takes back the children of a node that was not completed. */
+  dropOpenChildren(): void {
+    const nodes = this.nodeId.length;
+    this.childId.length = nodes === 0 ? 0 : this.childrenEnd.get(nodes - 1);
+  }
+
+  dropOpenTicks(): void {
+    const nodes = this.nodeId.length;
+    this.tickLine.length = this.tickCount.length = nodes === 0 ? 0 : this.ticksEnd.get(nodes - 1);
+  }
+
+  clearNodes(): void {
+    const { callFrames, nodeId, callFrame, hitCount, childrenEnd, ticksEnd, parentId } = this;
+    for (const rows of [callFrames, nodeId, callFrame, hitCount, childrenEnd, ticksEnd, parentId]) {
+      rows.length = 0;
+    }
+    this.dropOpenChildren();
+    this.dropOpenTicks();
   }
 }
 

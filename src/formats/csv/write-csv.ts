@@ -1,0 +1,19 @@
+import { stringify } from 'csv-stringify/sync';
+import { writeAtomically } from '../write-atomically';
+
+/** A spreadsheet runs a cell that starts so, also after white space. */
+const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
+
+/** The first row's keys are the header. Text stays text in a spreadsheet, and numbers numbers. */
+export async function writeCsv(
+  rows: Record<string, string | number | null>[],
+  path: string,
+): Promise<void> {
+  const text = stringify(rows, {
+    header: rows.length > 0,
+    // Where the list separator is a semicolon, one would otherwise start a new cell.
+    quoted_match: /[;\t]/,
+    cast: { string: (value) => (FORMULA.test(value) ? `'${value}` : value) },
+  });
+  await writeAtomically(path, text);
+}

@@ -1,0 +1,121 @@
+import { on } from 'node:events';
+import { open } from 'node:fs/promises';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { InputError } from '../model/input-error';
+import { checkUnzippedSize, inMebibytes, LIMITS, overLimit } from './limits';
+
+const CHUNK_BYTES = 1 << 20;
+const HEAD_BYTES = 1 << 16;
+const GZIP_SIGNATURE = [0x1f, 0x8b];
+
+export interface FileContent {
+  /** The first bytes, which `chunks` gives too. */
+  head: Uint8Array;
+  chunks: AsyncIterable<Uint8Array>;
+}
+
+export interface ContentEvents {
+  signal?: AbortSignal;
+  onRead(fraction: number): void;
+  onCutOffZip(): void;
+}
+
+/** Gives `use` the file's content, unzipped, and closes the file afterwards. */
+export async function withContent<T>(
+  path: string,
+  events: ContentEvents,
+  use: (content: FileContent) => Promise<T>,
+): Promise<T> {
+  const file = await open(path);
+  const layers: AsyncGenerator<Uint8Array>[] = [];
+  try {
+    const { size } = await file.stat();
+    checkFileSize(size);
+    const stream = file.createReadStream({ highWaterMark: CHUNK_BYTES });
+    layers.push(reported(stream, size, events));
+    let content = await withHead(layers[0]);
+    while (GZIP_SIGNATURE.every((byte, index) => content.head[index] === byte)) {
+      if (layers.length > LIMITS.zipLayers) {
+        throw new InputError(`${path} is zipped more than ${LIMITS.zipLayers} times; unzip it.`);
+      }
+      layers.unshift(unzipped(content.chunks, () => stream.bytesRead, events));
+      content = await withHead(layers[0]);
+    }
+    return await use(content);
+  } finally {
+    await Promise.all(layers.map((layer) => layer.return(undefined)));
+    await file.close();
+  }
+}
+
+function checkFileSize(bytes: number): void {
+  if (bytes > LIMITS.fileBytes) {
+    throw overLimit(`is larger than ${inMebibytes(LIMITS.fileBytes)}`);
+  }
+}
+
+async function* reported(
+  chunks: AsyncIterable<Uint8Array>,
+  size: number,
+  events: ContentEvents,
+): AsyncGenerator<Uint8Array> {
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    events.signal?.throwIfAborted();
+    bytes += chunk.length;
+    // A pipe has no size to check beforehand.
+    checkFileSize(bytes);
+    events.onRead(Math.min(1, bytes / size));
+    yield chunk;
+  }
+}
+
+async function* unzipped(
+  zipped: AsyncIterable<Uint8Array>,
+  fileBytesRead: () => number,
+  events: ContentEvents,
+): AsyncGenerator<Uint8Array> {
+  const gunzip = createGunzip({ chunkSize: CHUNK_BYTES });
+  // Unlike the stream's own iterator, this one gives all data before the error that ends it.
+  const output = on(gunzip, 'data', { close: ['end'], highWaterMark: 2 });
+  pipeline(zipped, gunzip, () => {});
+  let bytes = 0;
+  try {
+    for await (const [chunk] of output as AsyncIterable<[Buffer]>) {
+      events.signal?.throwIfAborted();
+      bytes += chunk.length;
+      checkUnzippedSize(bytes, fileBytesRead());
+      yield chunk;
+    }
+  } catch (error) {
+    const code = error instanceof Error && 'code' in error ? error.code : undefined;
+    if (code === 'Z_DATA_ERROR' || (code === 'Z_BUF_ERROR' && bytes === 0)) {
+      throw new InputError('The gzip data is damaged; copy the file again.');
+    }
+    if (code !== 'Z_BUF_ERROR') {
+      throw error;
+    }
+    events.onCutOffZip();
+  } finally {
+    gunzip.destroy();
+  }
+}
+
+async function withHead(source: AsyncGenerator<Uint8Array>): Promise<FileContent> {
+  const first: Uint8Array[] = [];
+  let bytes = 0;
+  while (bytes < HEAD_BYTES) {
+    const next = await source.next();
+    if (next.done) {
+      break;
+    }
+    first.push(next.value);
+    bytes += next.value.length;
+  }
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    yield* first;
+    yield* source;
+  }
+  return { head: Buffer.concat(first, Math.min(bytes, HEAD_BYTES)), chunks: chunks() };
+}

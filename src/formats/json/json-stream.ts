@@ -1,0 +1,111 @@
+import { inMebibytes, LIMITS, overLimit } from '../limits';
+import { JsonScanner, OUT_OF_BYTES } from './json-scanner';
+
+const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+
+/**
+ * Feeds a scanner from a stream. Reading goes in steps, each of which is plain synchronous code.
+ * A step that runs out of bytes is run again from its start once there are more, so it must
+ * leave nothing behind until it has read its last token.
+ */
+export class JsonStream {
+  readonly scanner = new JsonScanner();
+  private readonly chunks: AsyncIterator<Uint8Array>;
+
+  constructor(chunks: AsyncIterable<Uint8Array>) {
+    this.chunks = chunks[Symbol.asyncIterator]();
+  }
+
+  /** Gives the first byte of the document. */
+  start(): Promise<number> {
+    const { scanner } = this;
+    return this.step(() => {
+      if (scanner.peek() === BYTE_ORDER_MARK[0]) {
+        scanner.position += BYTE_ORDER_MARK.length;
+      }
+      return scanner.peek();
+    });
+  }
+
+  /** Throws if anything but white space is left. */
+  async finish(): Promise<void> {
+    try {
+      await this.step(() => this.scanner.peek());
+    } catch (error) {
+      if (error === OUT_OF_BYTES) {
+        return;
+      }
+      throw error;
+    }
+    this.scanner.fail();
+  }
+
+  async step<T>(read: () => T): Promise<T> {
+    for (;;) {
+      const start = this.scanner.position;
+      try {
+        return read();
+      } catch (error) {
+        await this.rewindAndRefill(error, start);
+      }
+    }
+  }
+
+  /** `readValue` reads or skips the value of each member of an object. */
+  async members(readValue: (key: string) => Promise<void>): Promise<void> {
+    const { scanner } = this;
+    let more = await this.step(() => scanner.enterObject());
+    while (more) {
+      await readValue(await this.step(() => scanner.key()));
+      more = await this.step(() => scanner.nextMember());
+    }
+  }
+
+  /** Each element of an array is a step, with no `await` between those of one chunk. */
+  async elements(readElement: () => void): Promise<void> {
+    const { scanner } = this;
+    if (!(await this.step(() => scanner.enterArray()))) {
+      return;
+    }
+    await this.step(readElement);
+    for (;;) {
+      let start = scanner.position;
+      try {
+        for (; scanner.nextElement(); start = scanner.position) {
+          readElement();
+        }
+        return;
+      } catch (error) {
+        await this.rewindAndRefill(error, start);
+      }
+    }
+  }
+
+  /** The step's bytes at least double each time, so its attempts add up to linear time. */
+  private async rewindAndRefill(error: unknown, start: number): Promise<void> {
+    if (error !== OUT_OF_BYTES) {
+      throw error;
+    }
+    const { scanner } = this;
+    const held = scanner.end - start;
+    if (held >= LIMITS.jsonValueBytes) {
+      throw overLimit(`has a single value of more than ${inMebibytes(LIMITS.jsonValueBytes)}`);
+    }
+    const wanted = Math.min(held, LIMITS.jsonValueBytes - held);
+    const chunks = [];
+    let added = 0;
+    while (added <= wanted) {
+      const next = await this.chunks.next();
+      if (next.done) {
+        break;
+      }
+      chunks.push(next.value);
+      added += next.value.length;
+    }
+    if (added === 0) {
+      throw OUT_OF_BYTES;
+    }
+    scanner.position = start;
+    scanner.slide(chunks);
+  }
+}

@@ -1,0 +1,103 @@
+import type { Column } from '../../model/column';
+import * as Byte from '../json/byte';
+import type { JsonStream } from '../json/json-stream';
+import { checkSampleCount } from '../limits';
+import { readHeadTree } from './head-tree';
+import { NodeReader } from './node-reader';
+import { V8Profile } from './v8-profile';
+
+const MICROSECONDS_PER_SECOND = 1e6;
+
+/** Reads the members of a `.cpuprofile`, in any order. */
+export class CpuProfileReader {
+  private readonly profile = new V8Profile();
+  private hasHead = false;
+  private hasTimestamps = false;
+  private isWithinSamples = false;
+
+  constructor(private readonly stream: JsonStream) {}
+
+  /** Tells whether the member is one of this format. If not, its value is still to be read. */
+  async readMember(key: string, firstByte: number): Promise<boolean> {
+    // These two are extensions, and names that other tools may well use for something else.
+    if ((key === 'lines' || key === 'columns') && firstByte !== Byte.OPEN_BRACKET) {
+      return false;
+    }
+    const { stream, profile } = this;
+    const json = stream.scanner;
+    switch (key) {
+      case 'nodes': {
+        const nodes = new NodeReader(json, profile);
+        profile.clearNodes();
+        await stream.elements(() => nodes.readNode());
+        return true;
+      }
+      case 'head':
+        this.hasHead = true;
+        await stream.step(() => readHeadTree(json, profile));
+        return true;
+      case 'samples':
+        this.isWithinSamples = true;
+        await this.readNumbers(profile.sampleNodeId, () => json.integer());
+        this.isWithinSamples = false;
+        return true;
+      case 'timeDeltas':
+      case 'timestamps':
+        this.hasTimestamps = key === 'timestamps';
+        await this.readNumbers(profile.timeDelta, () => json.number());
+        return true;
+      case 'lines':
+        await this.readNumbers(profile.sampleLine, () => json.optionalInteger(0));
+        return true;
+      case 'columns':
+        await this.readNumbers(profile.sampleColumn, () => json.optionalInteger(0));
+        return true;
+      case 'startTime':
+      case 'endTime':
+        profile[key] = await stream.step(() => (json.takeNull() ? undefined : json.number()));
+        return true;
+      default:
+        return false;
+    }
+  }
+
+  /** What has been read, which is less than all if the file was damaged. */
+  finish(): V8Profile {
+    const { profile } = this;
+    if (this.isWithinSamples && profile.hasHits) {
+      // The hit counts cover the whole run, and these samples only its start.
+      profile.sampleNodeId.length = 0;
+    }
+    if (this.hasHead && (this.hasTimestamps || profile.timeDelta.length === 0)) {
+      profile.startTime &&= profile.startTime * MICROSECONDS_PER_SECOND;
+      profile.endTime &&= profile.endTime * MICROSECONDS_PER_SECOND;
+    }
+    if (this.hasTimestamps && profile.timeDelta.length > 0) {
+      // The old form's own start may be rounded down to a whole second.
+      profile.startTime = turnIntoDeltas(profile.timeDelta.toArray());
+    }
+    return profile;
+  }
+
+  private readNumbers(
+    column: Column<Int32Array> | Column<Float64Array>,
+    readNumber: () => number,
+  ): Promise<void> {
+    column.length = 0;
+    return this.stream.elements(() => {
+      column.push(readNumber());
+      this.stream.scanner.takePlainIntegers(column);
+      checkSampleCount(column.length);
+    });
+  }
+}
+
+/** Gives the first time, from which the deltas then count. */
+function turnIntoDeltas(times: Float64Array): number {
+  const [first] = times;
+  for (let row = times.length - 1; row > 0; row--) {
+    times[row] -= times[row - 1];
+  }
+  times[0] = 0;
+  return first;
+}

@@ -1,0 +1,107 @@
+import type { Protocol } from 'devtools-protocol';
+import { InputError } from '../../model/input-error';
+import { NONE, type FunctionIndex, type Profile } from '../../model/profile';
+import { checkSampleCount } from '../limits';
+import { NO_SCRIPT_ID, ROOT_NAME, type CallFrame } from './call-frame';
+import { ExportedTree, ROOT_ID, samplesInRow } from './exported-tree';
+import { blankCallFrame } from './node-reader';
+
+const ELEMENTS_PER_PART = 10_000;
+
+interface TimedSample {
+  id: number;
+  microseconds: number;
+}
+
+/**
+ * The format has one thread and no weights, so samples are laid end to end, thread after thread,
+ * and each lasts as long as it did. It comes in parts, as the whole may not fit in a string.
+ */
+export function* encodeCpuProfile(profile: Profile): Generator<string> {
+  if (!profile.knows.sampleCounts) {
+    throw new InputError('This profile has sums but no samples; export it as pprof or CSV.');
+  }
+  const tree = new ExportedTree(profile);
+  checkSampleCount([...tree.hits.values()].reduce((sum, hits) => sum + hits, 0));
+  yield '{"nodes":';
+  yield* jsonArray(nodesOf(tree, profile));
+
+  const time = profile.metrics.findIndex(({ unit }) => unit === 'ms');
+  if (!profile.threads.some(({ samples }) => samples.values[time])) {
+    // Without durations the hit counts are all that is true.
+    yield ',"startTime":0,"endTime":0}';
+    return;
+  }
+  const ids = function* (): Generator<number> {
+    for (const { id } of samplesOf(profile, tree, time)) {
+      yield id;
+    }
+  };
+  // Rounding the clock, not each delta, keeps the error from adding up.
+  let clock = 0;
+  const deltas = function* (): Generator<number> {
+    let previous = 0;
+    for (const { microseconds } of samplesOf(profile, tree, time)) {
+      yield Math.round(clock) - previous;
+      previous = Math.round(clock);
+      clock += microseconds;
+    }
+  };
+  yield ',"samples":';
+  yield* jsonArray(ids());
+  yield ',"timeDeltas":';
+  yield* jsonArray(deltas());
+  yield `,"startTime":0,"endTime":${Math.round(clock)}}`;
+}
+
+function* nodesOf(tree: ExportedTree, profile: Profile): Generator<Protocol.Profiler.ProfileNode> {
+  const root = { ...blankCallFrame(), functionName: ROOT_NAME };
+  yield { id: ROOT_ID, callFrame: root, hitCount: 0, children: tree.childIds.get(ROOT_ID) ?? [] };
+  for (let node = 0; node < tree.nodes.length; node++) {
+    const id = ExportedTree.idOf(node);
+    const ticks = tree.ticks.get(id);
+    yield {
+      id,
+      callFrame: callFrameOf(tree.nodes.first.get(node), profile),
+      hitCount: tree.hits.get(id) ?? 0,
+      children: tree.childIds.get(id),
+      positionTicks: ticks && [...ticks].map(([line, count]) => ({ line, ticks: count })),
+    };
+  }
+}
+
+function callFrameOf(func: FunctionIndex, { functions, scripts }: Profile): CallFrame {
+  const script = functions.script[func];
+  return {
+    functionName: functions.name[func],
+    scriptId: script === NONE ? NO_SCRIPT_ID : String(script + 1),
+    url: script === NONE ? '' : (scripts[script].file ?? scripts[script].url),
+    lineNumber: functions.line[func] - 1,
+    columnNumber: functions.column[func] - 1,
+  };
+}
+
+function* samplesOf(profile: Profile, tree: ExportedTree, time: number): Generator<TimedSample> {
+  for (const { stack, count, values } of profile.threads.map(({ samples }) => samples)) {
+    for (let row = 0; row < stack.length; row++) {
+      const samples = samplesInRow(count, row);
+      const microseconds = (1000 * (values[time]?.[row] ?? 0)) / samples;
+      for (let sample = 0; sample < samples; sample++) {
+        yield { id: tree.idOfStack[stack[row]], microseconds };
+      }
+    }
+  }
+}
+
+function* jsonArray(elements: Iterable<unknown>): Generator<string> {
+  let part: unknown[] = [];
+  yield '[';
+  for (const element of elements) {
+    if (part.length === ELEMENTS_PER_PART) {
+      yield `${JSON.stringify(part).slice(1, -1)},`;
+      part = [];
+    }
+    part.push(element);
+  }
+  yield JSON.stringify(part).slice(1);
+}
