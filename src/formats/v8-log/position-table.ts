@@ -21,22 +21,54 @@ export interface PositionTable {
   calls: InlinedCall[];
 }
 
-const POSITION = /C(\d+)O(-?\d+)(?:I(\d+))?/g;
-const CALL = /F(\d*)O(-?\d+)(?:I(\d+))?/g;
+const ZERO = 0x30;
 
 /** Parses the two tables of a `code-source-info` record, such as `C0O51C9O143I0` and `F0O110`. */
 export function parsePositionTable(positions: string, calls: string): PositionTable {
   const table: PositionTable = { codeOffsets: [], positions: [], calls: [] };
-  for (let match = POSITION.exec(positions); match; match = POSITION.exec(positions)) {
-    table.codeOffsets.push(Number(match[1]));
-    table.positions.push(positionOf(match));
+  for (const entries = new Entries(positions); entries.skip('C'); ) {
+    table.codeOffsets.push(entries.number() ?? 0);
+    table.positions.push(entries.position());
   }
-  for (let match = CALL.exec(calls); match; match = CALL.exec(calls)) {
-    table.calls.push({ ...positionOf(match), callee: match[1] ? Number(match[1]) : undefined });
+  for (const entries = new Entries(calls); entries.skip('F'); ) {
+    const callee = entries.number();
+    table.calls.push({ ...entries.position(), callee });
   }
   return table;
 }
 
-function positionOf(match: RegExpExecArray): SourcePosition {
-  return { offset: Number(match[2]), inlining: match[3] ? Number(match[3]) : NOT_INLINED };
+/** Letters with a number after each. A large program's log has millions, too many for a RegExp. */
+class Entries {
+  private at = 0;
+
+  constructor(private readonly text: string) {}
+
+  skip(character: string): boolean {
+    const isNext = this.text[this.at] === character;
+    this.at += isNext ? 1 : 0;
+    return isNext;
+  }
+
+  /** `O-1` is V8's way to say that there is no position. */
+  position(): SourcePosition {
+    this.skip('O');
+    const isNegative = this.skip('-');
+    const digits = this.number();
+    const offset = isNegative || digits === undefined ? -1 : digits;
+    const inlining = this.skip('I') ? this.number() : undefined;
+    return { offset, inlining: inlining ?? NOT_INLINED };
+  }
+
+  number(): number | undefined {
+    const start = this.at;
+    let value = 0;
+    for (; this.at < this.text.length; this.at++) {
+      const digit = this.text.charCodeAt(this.at) - ZERO;
+      if (digit < 0 || digit > 9) {
+        break;
+      }
+      value = value * 10 + digit;
+    }
+    return this.at > start ? value : undefined;
+  }
 }
