@@ -1,8 +1,9 @@
 // Bundles every `src/**/NAME.entry.ts` into `dist/NAME.js`.
-import { build, type BuildOptions } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { chmod, copyFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { glob } from 'tinyglobby';
+import { version } from '../package.json';
 import { writeNotices } from './third-party-notices';
 
 const OUTPUT = 'dist';
@@ -10,10 +11,41 @@ const OUTPUT = 'dist';
 /** Files that are read at run time, from beside the bundles. */
 const ASSETS = ['src/**/*.{cc,h}', 'node_modules/iced-x86/iced_x86_bg.wasm'];
 
-async function bundle(pattern: string, ignore: string[], options: BuildOptions): Promise<string[]> {
-  const entries = await glob(pattern, { ignore });
+/** Large and not always needed, so each gets a bundle of its own that is loaded on demand. */
+const SEPARATE_LIBRARIES = new Map([
+  ['@babel/parser', 'babel-parser'],
+  ['iced-x86', 'iced-x86'],
+  ['jstat', 'jstat'],
+]);
+
+const useSeparateLibraries: Plugin = {
+  name: 'separate-libraries',
+  setup(plugin) {
+    plugin.onResolve({ filter: /^[^./]/ }, ({ path }) => {
+      const name = SEPARATE_LIBRARIES.get(path);
+      return name ? { path: `./${name}.js`, external: true } : undefined;
+    });
+  },
+};
+
+const FOR_NODE: BuildOptions = {
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  supported: { 'dynamic-import': false },
+};
+
+type Entry = { in: string; out: string };
+
+async function entriesMatching(pattern: string): Promise<Entry[]> {
+  const paths = await glob(pattern);
+  return paths.map((path) => ({ in: path, out: basename(path).split('.')[0] }));
+}
+
+/** Gives the files that went into the bundles. */
+async function bundle(entryPoints: Entry[], options: BuildOptions): Promise<string[]> {
   const { metafile } = await build({
-    entryPoints: entries.map((path) => ({ in: path, out: basename(path).split('.')[0] })),
+    entryPoints,
     outdir: OUTPUT,
     bundle: true,
     // Names and lines are kept, so that Heatline's own profiles can be read.
@@ -29,14 +61,19 @@ async function bundle(pattern: string, ignore: string[], options: BuildOptions):
 
 async function main(): Promise<void> {
   await rm(OUTPUT, { recursive: true, force: true });
+  const libraries = [...SEPARATE_LIBRARIES].map(([name, out]) => ({ in: name, out }));
   const inputs = await Promise.all([
-    bundle('src/**/*.entry.ts', ['src/webview'], {
-      platform: 'node',
-      target: 'node20',
-      mainFields: ['module', 'main'],
+    bundle(await entriesMatching('src/**/*.entry.ts'), {
+      ...FOR_NODE,
       external: ['vscode'],
+      plugins: [useSeparateLibraries],
+      define: { HEATLINE_VERSION: JSON.stringify(version) },
     }),
-    bundle('src/webview/*.entry.tsx', [], { target: 'chrome122', loader: { '.ttf': 'file' } }),
+    bundle(libraries, { ...FOR_NODE, minify: true }),
+    bundle(await entriesMatching('src/webview/*.entry.tsx'), {
+      target: 'chrome122',
+      loader: { '.ttf': 'file' },
+    }),
   ]);
   for (const asset of await glob(ASSETS)) {
     await copyFile(asset, join(OUTPUT, basename(asset)));
