@@ -45,10 +45,10 @@ function findPaths(index: ProfileIndex, folded: Category[]): CallPaths {
       ofStack[stack] = pairs.indexOf(isFolded[pairs.second.get(caller)] ? NONE : caller, func);
     }
   }
-  return { ...link(pairs.first.toArray(), pairs.second.toArray()), ofStack };
+  return { ...linkPaths(pairs.first.toArray(), pairs.second.toArray()), ofStack };
 }
 
-function link(parent: Int32Array, func: Int32Array): Omit<CallPaths, 'ofStack'> {
+export function linkPaths(parent: Int32Array, func: Int32Array): Omit<CallPaths, 'ofStack'> {
   const { length } = parent;
   const key = new Float64Array(length);
   const firstChild = new Int32Array(length).fill(NONE);

@@ -89,12 +89,14 @@ class ShapedTree {
     return path;
   }
 
-  row({ node, key, depth, self, folded, children }: ShownNode, expanded: boolean): TreeRow {
+  row(shown: ShownNode, expanded: boolean, parentRow: number | null): TreeRow {
+    const { node, key, depth, self, folded, children } = shown;
     const { slice } = this;
     return {
       ...slice.index.functionRef(node.func),
       key,
       depth,
+      parentRow,
       hasChildren: children.length > 0,
       expanded: expanded && children.length > 0,
       folded: folded.map(({ func }) => slice.index.nameOf(func)),
@@ -121,10 +123,12 @@ export function treeView(slice: Slice, query: TreeQuery): TreePage {
   tree.trimmedRoots.forEach(countTrimmed);
 
   const rows: TreeRow[] = [];
+  const lastRowAtDepth: number[] = [];
   let rowCount = 0;
   for (const shown of tree.walk(isExpanded)) {
+    lastRowAtDepth[shown.depth] = rowCount;
     if (rowCount >= offset && rows.length < limit) {
-      rows.push(tree.row(shown, isExpanded(shown.key)));
+      rows.push(tree.row(shown, isExpanded(shown.key), lastRowAtDepth[shown.depth - 1] ?? null));
     }
     hidden.foldedNodes += shown.folded.length;
     if (isExpanded(shown.key) || shown.children.length === 0) {
@@ -162,5 +166,5 @@ export function hotPathView(slice: Slice, query: ViewQuery<'hotPath'>): ViewAnsw
 export function hotPathRows(slice: Slice, limit: number): TreeRow[] {
   const tree = new ShapedTree(slice, { direction: 'top-down', foldCategories: ['node'] });
   const path = tree.roots.length > 0 ? tree.hotPathFrom(tree.show(tree.roots[0], 0)) : [];
-  return path.slice(-limit).map((shown) => tree.row(shown, true));
+  return path.slice(-limit).map((shown, row) => tree.row(shown, true, row > 0 ? row - 1 : null));
 }

@@ -1,0 +1,67 @@
+import type { ComparisonRow, ComparisonTableQuery } from '../comparison-types';
+import { hasLineTotals } from '../lines';
+import { compareText } from '../tables';
+import type { ComparedSlices } from './compared-slices';
+import type { ComparedTable } from './compared-table';
+import { mean } from './noise';
+
+/** A row that the filter accepts in any run is compared whole, or it would seem new or gone. */
+export function comparisonRows(
+  compared: ComparedSlices,
+  { items, groupings }: ComparedTable,
+): ComparisonRow[] {
+  const { slices, column } = compared;
+  const sums = slices.map((slice, run) => slice.sumBy(groupings[run]));
+  const accepted = slices.map((slice, run) =>
+    slice.filtered(groupings[run], sums[run], (item) => {
+      const { places, ...facts } = items[item];
+      return { ...facts, file: (places.head ?? places.base)?.file ?? null };
+    }),
+  );
+  const amounts = items.map((_, item) => sums.map((run) => run[column].amount(item)));
+  const sizes = amounts.map((perRun) => compared.meanAmount(perRun));
+  const allSizes = sizes.reduce((sum, size) => sum + size, 0);
+
+  return items.flatMap(({ name, category, text, places }, item) => {
+    if (sizes[item] === 0 || !accepted.some(({ total }) => total.has(item))) {
+      return [];
+    }
+    const { base = null, head = null } = places;
+    const weight = sizes[item] / allSizes;
+    const values = compared.bySide(amounts[item].map(({ value }) => value));
+    return {
+      name,
+      category,
+      text,
+      basePlace: base,
+      headPlace: head,
+      baseValue: mean(values.base),
+      headValue: mean(values.head),
+      ...compared.judge(amounts[item], { weight, inBase: base !== null, inHead: head !== null }),
+    };
+  });
+}
+
+/** Totals need stacks, and on lines a position in every frame too. */
+export function canCompareTotals(
+  { slices }: ComparedSlices,
+  table: ComparisonTableQuery['table'],
+): boolean {
+  return slices.every((slice) =>
+    table === 'lines' ? hasLineTotals(slice) : slice.profile.knows.stacks,
+  );
+}
+
+export function sortRows(rows: ComparisonRow[], query: ComparisonTableQuery): ComparisonRow[] {
+  const { sortBy = 'difference' } = query;
+  const ratioOf = ({ ratio }: ComparisonRow): number => ratio ?? Number.MAX_VALUE;
+  const orders: Record<typeof sortBy, (a: ComparisonRow, b: ComparisonRow) => number> = {
+    difference: (a, b) => Math.abs(b.difference) - Math.abs(a.difference) || b.head - a.head,
+    base: (a, b) => b.base - a.base,
+    head: (a, b) => b.head - a.head,
+    ratio: (a, b) => ratioOf(b) - ratioOf(a),
+    name: (a, b) => compareText(a.name, b.name),
+  };
+  const sorted = rows.toSorted(orders[sortBy]);
+  return query.reversed ? sorted.reverse() : sorted;
+}
