@@ -2,7 +2,7 @@ import { NONE } from '../model/profile';
 import { calleesOf, callersOf, callsView } from './calls';
 import { entryPointRows } from './entry-points';
 import { functionRow } from './functions';
-import { allLines, hasLineTotals, lineRow, linesBasis, linesOfScript } from './lines';
+import { allLines, hasLineTotals, hottestShare, lineRow, linesBasis, linesOfScript } from './lines';
 import type { Slice } from './slice';
 import type { FunctionDetails, FunctionRow, LineDetails, LineRow, ViewQuery } from './view-types';
 
@@ -15,9 +15,10 @@ export function functionDetailsView(
 ): FunctionDetails {
   const calls = callsView(slice, query);
   const basis = slice.basis(...calls.basis.notes, ...linesBasis(slice).notes);
+  const details = { ...calls, basis, hottestShare: hottestShare(slice) };
   const { script, line, endLine } = calls.function;
   if (script === null) {
-    return { ...calls, basis, source: null, lines: [] };
+    return { ...details, source: null, lines: [] };
   }
   // The functions nested in it are in the listing, so their lines have heat too.
   const lines = linesOfScript(slice, allLines(slice), script).filter(
@@ -25,7 +26,7 @@ export function functionDetailsView(
       row.functionId === query.functionId ||
       (line !== null && endLine !== null && row.line >= line && row.line <= endLine),
   );
-  return { ...calls, basis, source: sourceOf(slice, calls.function, lines), lines };
+  return { ...details, source: sourceOf(slice, calls.function, lines), lines };
 }
 
 function sourceOf(slice: Slice, func: FunctionRow, lines: LineRow[]): FunctionDetails['source'] {

@@ -3,9 +3,9 @@ import { frameSums } from './functions';
 import type { ProfileIndex } from './profile-index';
 import { hasTimeRange } from './sample-spans';
 import { perSlice, type Slice } from './slice';
-import type { SelfAndTotal } from './sums';
+import type { SelfAndTotal, Sums } from './sums';
 import { page, sortedGroups } from './tables';
-import type { Basis, LineRow, Page, ViewQuery } from './view-types';
+import type { Basis, HottestShare, LineRow, Page, ViewQuery } from './view-types';
 
 const MAX_TEXT_LENGTH = 160;
 
@@ -39,6 +39,12 @@ export const matchingLines = perSlice((slice): SelfAndTotal => {
     slice.index.functionRef(owners[line]),
   );
 });
+
+export function hottestShare(slice: Slice): HottestShare {
+  const largest = ({ values }: Sums): number =>
+    slice.shareOf(values.reduce((most, value) => Math.max(most, value), 0));
+  return { self: largest(allLines(slice).self), total: largest(allLines(slice).total) };
+}
 
 export function linesBasis(slice: Slice): Basis {
   const { positions } = slice.profile.knows;

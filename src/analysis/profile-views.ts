@@ -12,7 +12,7 @@ import { ProfileIndex } from './profile-index';
 import { scriptHeatView } from './script-heat';
 import { Slice } from './slice';
 import { statesView, threadsView } from './states';
-import { overviewOf, summaryView } from './summary';
+import { cautionsView, overviewOf, summaryView } from './summary';
 import { timelineView } from './timeline';
 import { flameView } from './trees/flame';
 import { hotPathView, treeView } from './trees/tree-rows';
@@ -33,6 +33,7 @@ export class ProfileViews {
   private readonly answerers: Answerers = {
     overview: () => overviewOf(this.index),
     summary: this.onSlice(summaryView),
+    cautions: this.onSlice(cautionsView),
     timeline: (selection, query) =>
       timelineView(this.slice({ ...selection, fromMs: undefined, toMs: undefined }), query),
     functions: this.onSlice(functionsView),

@@ -1,9 +1,8 @@
 import { NONE, UNKNOWN_POSITION, type ScriptIndex } from '../model/profile';
 import { deoptRows } from './deopts';
 import { frameSums, functionRow } from './functions';
-import { allLines, linesBasis, linesOfScript, matchingLines } from './lines';
+import { hottestShare, linesBasis, linesOfScript, matchingLines } from './lines';
 import type { Slice } from './slice';
-import type { Sums } from './sums';
 import type { FunctionRow, LineRow, ScriptHeat, ViewQuery } from './view-types';
 
 /** On colder lines there are too few samples to single out an expression. */
@@ -12,18 +11,13 @@ const HOT_LINE_SHARE = 0.02;
 /** Everything that is painted on one file. */
 export function scriptHeatView(slice: Slice, { script }: ViewQuery<'scriptHeat'>): ScriptHeat {
   const lines = linesOfScript(slice, matchingLines(slice), script);
-  const largestShare = ({ values }: Sums): number =>
-    slice.shareOf(values.reduce((largest, value) => Math.max(largest, value), 0));
   return {
     basis: linesBasis(slice),
     lines,
     functions: functionsOfScript(slice, script),
     deopts: deoptRows(slice).filter((row) => row.script === script),
     hotExpressions: hotExpressions(slice, script, lines),
-    hottestShare: {
-      self: largestShare(allLines(slice).self),
-      total: largestShare(allLines(slice).total),
-    },
+    hottestShare: hottestShare(slice),
   };
 }
 

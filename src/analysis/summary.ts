@@ -13,6 +13,7 @@ import type { NamedFigure, Overview, Summary } from './view-types';
 
 const TOP_ROWS = 10;
 const HOT_PATH_ROWS = 30;
+const NOTABLE_SHARE = 0.05;
 /** Node takes about this long to start, so a shorter run has hardly reached the user's code. */
 const SHORT_RUN_MS = 250;
 
@@ -82,7 +83,15 @@ function categoryFigures(slice: Slice, stacks: Sums): NamedFigure[] {
   return CATEGORIES.map((name, category) => ({ name, ...slice.figure(sums.amount(category)) }));
 }
 
-export function whyNoOwnCode(slice: Slice): string | null {
+export function cautionsView(slice: Slice): string[] {
+  const unplaced = unplacedInlinedShare(slice);
+  const inlined =
+    `${Math.round(100 * unplaced)}% is in inlined code whose line is unknown; ` +
+    'the precise collector can place it.';
+  return [whyNoOwnCode(slice), unplaced > NOTABLE_SHARE ? inlined : null].flatMap((it) => it ?? []);
+}
+
+function whyNoOwnCode(slice: Slice): string | null {
   const { profile, selection } = slice;
   const [own, dependencies] = categoryFigures(slice, slice.stacks.self);
   if (own.value > 0) {

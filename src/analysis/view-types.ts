@@ -139,6 +139,8 @@ export interface TreeRow extends FunctionRef {
   key: string;
   /** 0 for an outermost row. */
   depth: number;
+  /** The parent's index among the rows of all pages. */
+  parentRow: number | null;
   hasChildren: boolean;
   expanded: boolean;
   /** The names of the calls merged into this row, in order. Its children are the last one's. */
@@ -234,9 +236,16 @@ export interface Calls {
   callees: CallRow[];
 }
 
+/** The largest shares of any line in the whole run, which the colours are proportional to. */
+export interface HottestShare {
+  self: number;
+  total: number;
+}
+
 export interface FunctionDetails extends Calls {
   /** `null` if the run has no text for it. A very long function is cut to its hottest part. */
   source: { firstLine: number; lines: string[] } | null;
+  hottestShare: HottestShare;
   lines: LineRow[];
 }
 
@@ -248,8 +257,7 @@ export interface ScriptHeat {
   deopts: DeoptRow[];
   /** On hot lines with several sampled positions: where the hottest expression starts. */
   hotExpressions: { line: number; column: number; shareOfLine: number }[];
-  /** The largest shares of any line in the whole run, which the colours are proportional to. */
-  hottestShare: { self: number; total: number };
+  hottestShare: HottestShare;
 }
 
 export interface LineDetails {
@@ -263,6 +271,24 @@ export interface LineDetails {
   entryPoints: Omit<EntryPointRow, 'callers'>[];
   /** The line's self figure in each metric. */
   metrics: { metric: Metric; self: Figure }[];
+}
+
+export interface AssemblyStatement extends SourcePlace {
+  text: string;
+  instructions: { offset: number; text: string; self: Figure }[];
+}
+
+export interface AssemblyVersion {
+  function: FunctionRef;
+  tier: string;
+  self: Figure;
+  statements: AssemblyStatement[];
+}
+
+export interface Assembly {
+  basis: Basis;
+  /** The hottest first. */
+  versions: AssemblyVersion[];
 }
 
 export interface ScriptRef {
@@ -301,6 +327,8 @@ type NoQuery = Record<string, never>;
 export interface Views {
   overview: { query: NoQuery; answer: Overview };
   summary: { query: NoQuery; answer: Summary };
+  /** Whole sentences on why the lines that have heat may not be what the user expects. */
+  cautions: { query: NoQuery; answer: string[] };
   timeline: { query: TimelineQuery; answer: Timeline };
   functions: { query: TableQuery; answer: Page<FunctionRow> };
   lines: { query: TableQuery & { category?: Category }; answer: Page<LineRow> };

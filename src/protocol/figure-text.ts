@@ -85,9 +85,12 @@ export function differenceText({ difference }: Change, measure: Measure): string
   return signed(difference, measureText(Math.abs(difference), measure));
 }
 
-/** `−62%`, `+8.5%`, or `new` where the baseline has nothing to divide by. */
+/** `−62%`, `+8.5%`, `×12`, or `new` where the baseline has nothing to divide by. */
 export function relativeText({ ratio }: Change): string {
-  return ratio === null ? 'new' : signed(ratio - 1, shareText(Math.abs(ratio - 1)));
+  if (ratio === null) {
+    return 'new';
+  }
+  return ratio >= 10 ? `×${countText(ratio)}` : signed(ratio - 1, shareText(Math.abs(ratio - 1)));
 }
 
 /** `120 ms → 45 ms (−62%)`. */

@@ -1,5 +1,7 @@
 import type { ComparisonOptions, Selection } from './views';
 
+export type { ExportFormat } from '../engine/engine';
+
 /** A run is named by its files, so a restarted server or a reloaded window can open it again. */
 export interface RunRef {
   /** One `.heatline` run, any profiles that open as one, or the folder of a live recording. */
@@ -18,5 +20,3 @@ export interface ComparisonRef {
 export type Shown =
   | { kind: 'run'; run: RunRef; selection: Selection }
   | { kind: 'comparison'; comparison: ComparisonRef; options: ComparisonOptions };
-
-export type ExportFormat = 'cpuprofile' | 'pprof' | 'csv' | 'heatline' | 'heatline-without-sources';

@@ -1,0 +1,72 @@
+import { assemblyView } from '../analysis/machine-code';
+import { ProfileViews } from '../analysis/profile-views';
+import { selectedProfile } from '../analysis/selected-profile';
+import type { Assembly, Selection, ViewAnswer, ViewName, ViewQuery } from '../analysis/view-types';
+import { writeCsv } from '../formats/csv/write-csv';
+import { exportProfile } from '../formats/export-profile';
+import { writeRun } from '../formats/run-file/write-run';
+import type { Profile, ScriptIndex } from '../model/profile';
+import { csvRows } from './csv-rows';
+
+export type ExportFormat = 'cpuprofile' | 'pprof' | 'csv' | 'heatline' | 'heatline-without-sources';
+
+/** An open profile. It never changes: a live recording gives a new one for each look. */
+export class Run {
+  readonly views: ProfileViews;
+
+  /** `recorded` is the profile as it was read, and `resolved` the same in its original files. */
+  constructor(
+    readonly title: string,
+    private readonly recorded: Profile,
+    private readonly resolved: Profile,
+  ) {
+    this.views = new ProfileViews(resolved);
+  }
+
+  view<Name extends ViewName>(
+    name: Name,
+    selection: Selection,
+    query: ViewQuery<Name>,
+  ): ViewAnswer<Name> {
+    return this.views.view(name, selection, query);
+  }
+
+  /** The text that the script's line numbers refer to. */
+  textOf(script: ScriptIndex): string | undefined {
+    return this.resolved.scripts.at(script)?.text;
+  }
+
+  async assembly(selection: Selection, script: ScriptIndex, line: number): Promise<Assembly> {
+    // Loading the disassembler compiles its WebAssembly, which no other view should wait for.
+    const { disassemble } = await import('./disassemble');
+    return assemblyView(this.views.slice(selection), { script, line }, disassemble);
+  }
+
+  /** A `.heatline` file holds the whole run; the other formats hold the selection. */
+  async export(selection: Selection, format: ExportFormat, path: string): Promise<void> {
+    switch (format) {
+      case 'heatline':
+        return writeRun(this.recorded, path);
+      case 'heatline-without-sources':
+        return writeRun(withoutSources(this.resolved), path);
+      case 'csv':
+        return writeCsv(csvRows(this.views, selection), path);
+      default:
+        return exportProfile(selectedProfile(this.views.slice(selection)), format, path);
+    }
+  }
+}
+
+/** Machine code gives the program away as source does, so it goes too. */
+function withoutSources(profile: Profile): Profile {
+  return {
+    ...profile,
+    scripts: profile.scripts.map(({ url, file }) => ({ url, file })),
+    capturedFiles: new Map(),
+    codes: [],
+    threads: profile.threads.map((thread) => ({
+      ...thread,
+      samples: { ...thread.samples, code: null, codeOffset: null },
+    })),
+  };
+}
