@@ -1,6 +1,6 @@
 /** A source root says where a folder of the machine that ran the program is on this one. */
 import { dirname, join, resolve } from 'node:path';
-import { ignoresCase, locationOfUrl, segmentsOf, sharedSuffixLength } from './locations';
+import { ignoresCase, locationOfUrl, segmentsOf, sharedSuffixLength } from './paths/locations';
 
 export interface SourceRoot {
   recorded: string;

@@ -86,3 +86,8 @@ export function sharedSuffixLength(a: string[], b: string[], ignoreCase: boolean
 export function ignoresCase(location: string): boolean {
   return WINDOWS_PATH.test(location);
 }
+
+/** Such a file runs as it is on disk, as a rule. */
+export function isJavaScriptFile(location: string): boolean {
+  return /\.[cm]?js$/.test(location);
+}

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { isSourceFile, readSourceFile } from './disk';
 import { ignoresCase, isDependency, segmentsOf, sharedSuffixLength } from './locations';
-import { applySourceRoots } from './source-roots';
+import { applySourceRoots } from '../source-roots';
 import { indexWorkspace, type WorkspaceIndex } from './workspace-index';
 
 export interface Workspace {
@@ -39,26 +39,34 @@ export class LocalFiles {
     return match;
   }
 
+  /** Where a source root puts it, or else at its own path. */
+  findExactly(location: string): string | undefined {
+    const { sourceRoots = {}, workspaceFolders } = this.workspace;
+    const paths = applySourceRoots(location, sourceRoots, workspaceFolders);
+    // Merely looking at a network share would contact a host that the profile chose.
+    if (!location.startsWith('\\\\') || this.isInWorkspace(location)) {
+      paths.push(location);
+    }
+    return paths.find(isSourceFile);
+  }
+
   private search(location: string, text: string | undefined): LocalMatch {
     const segments = segmentsOf(location);
     if (segments.length === 0) {
       return {};
     }
-    const { sourceRoots = {}, workspaceFolders } = this.workspace;
-    const paths = applySourceRoots(location, sourceRoots, workspaceFolders);
-    const isInWorkspace = this.folders.some(
-      ({ path, realPath }) => isInside(location, path) || isInside(location, realPath),
-    );
-    // Merely looking at a network share would contact a host that the profile chose.
-    if (isInWorkspace || !location.startsWith('\\\\')) {
-      paths.push(location);
-    }
-    const path = paths.find(isSourceFile);
+    const path = this.findExactly(location);
     if (path !== undefined) {
       return { localPath: this.asInWorkspace(path) };
     }
     // A file that is missing from the workspace was deleted, and its namesakes are other files.
-    return isInWorkspace ? {} : this.matchBySuffix(location, segments, text);
+    return this.isInWorkspace(location) ? {} : this.matchBySuffix(location, segments, text);
+  }
+
+  private isInWorkspace(location: string): boolean {
+    return this.folders.some(
+      ({ path, realPath }) => isInside(location, path) || isInside(location, realPath),
+    );
   }
 
   /** Node reports real paths, but the editor knows a file by the folder that the user opened. */

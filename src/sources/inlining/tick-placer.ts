@@ -1,0 +1,126 @@
+/**
+ * Up to Node 24, a tick in inlined code stays on the caller but carries the callee's line, with no
+ * word of which file that line is in. This finds such ticks and, where only one callee can have
+ * had the line, gives them back to it.
+ */
+import { LineGap, type RunInfo } from '../../model/profile';
+import type { RanFunction, RanPlace } from '../ran-code';
+import type { Callees } from './callees';
+
+/** How many calls deep to look. Each level brings more callees that merely share the line. */
+const DEEPEST_INLINING = 3;
+/** V8 inlines up to 460 bytes of bytecode. This many characters leave room for comments. */
+const LONGEST_INLINED_FUNCTION = 8000;
+/** Where Maglev is on and keeps no positions, V8 gives its ticks the function's first line. */
+const NODE_WITH_BLIND_MAGLEV = /^v?2[345]\./;
+
+/** A callee, and the function that leads to it. `via` is absent if there is more than one. */
+interface Route {
+  callee: RanFunction;
+  via?: Route;
+}
+
+export class TickPlacer {
+  private readonly distrustsFirstLines: boolean;
+
+  constructor(
+    private readonly callees: Callees,
+    { nodeVersion = '', nodeFlags = [] }: RunInfo,
+  ) {
+    this.distrustsFirstLines =
+      NODE_WITH_BLIND_MAGLEV.test(nodeVersion) && !nodeFlags.includes('--no-maglev');
+  }
+
+  /** For each of the function's places, the frames that it stands for, outermost first. */
+  place(func: RanFunction, places: RanPlace[]): RanPlace[][] {
+    const lines = places.filter(isTick).map(({ line }) => line);
+    const foreignLines = lines.filter((line) => !mayOwn(func, line));
+    const routes = foreignLines.length > 0 ? this.routesFrom(func) : [];
+    const found = new Map(foreignLines.map((line) => [line, onlyRouteTo(line, routes)]));
+    const inlined = [...found.values()].flatMap((route) => route?.callee ?? []);
+
+    return places.map((place) => {
+      if (!isTick(place)) {
+        return [place];
+      }
+      const { line } = place;
+      const route = found.get(line);
+      if (route) {
+        return [unplaced(func), ...callersOf(route).map((via) => unplaced(via)), at(route, line)];
+      }
+      if (this.distrustsFirstLines && line === func.line && spansLines(func)) {
+        return [unplaced(func, LineGap.NoPositionTable)];
+      }
+      // A callee that is known to be inlined may have the same line in another file.
+      const isShared = inlined.some((other) => other.script !== func.script && owns(other, line));
+      if (found.has(line) || isShared) {
+        return [unplaced(func, LineGap.InlinedCode)];
+      }
+      return [place];
+    });
+  }
+
+  private routesFrom(caller: RanFunction): Route[] {
+    const routes = new Map<RanFunction, Route>();
+    let level: Route[] = [{ callee: caller }];
+    for (let depth = 0; depth < DEEPEST_INLINING; depth++) {
+      const next = new Map<RanFunction, Route>();
+      for (const via of level) {
+        for (const callee of this.callees.of(via.callee)) {
+          if (callee !== caller && !routes.has(callee) && canBeInlined(callee)) {
+            next.set(callee, { callee, via: depth === 0 || next.has(callee) ? undefined : via });
+          }
+        }
+      }
+      level = [...next.values()];
+      level.forEach((route) => routes.set(route.callee, route));
+    }
+    return [...routes.values()];
+  }
+}
+
+/** A position with a column came from another collector, whose profile was opened with this one. */
+function isTick({ line, column }: RanPlace): boolean {
+  return line !== 0 && column === 0;
+}
+
+function owns({ script, code }: RanFunction, line: number): boolean {
+  return code !== undefined && script?.outline?.ownsLine(code, line) === true;
+}
+
+/** Without its code, all that is known of a function is where it starts. */
+function mayOwn(func: RanFunction, line: number): boolean {
+  if (func.code) {
+    return owns(func, line);
+  }
+  return line >= func.line && func.script?.outline?.hasCodeOn(line) !== false;
+}
+
+function spansLines({ script, code, line }: RanFunction): boolean {
+  return !code || code.end > (script?.outline?.lines.spanOf(line).end ?? 0);
+}
+
+function canBeInlined({ code }: RanFunction): boolean {
+  return !code || (code.kind === 'function' && code.end - code.start <= LONGEST_INLINED_FUNCTION);
+}
+
+function onlyRouteTo(line: number, routes: Route[]): Route | undefined {
+  const fitting = routes.filter(({ callee }) => owns(callee, line));
+  return fitting.length === 1 ? fitting[0] : undefined;
+}
+
+function callersOf(route: Route): RanFunction[] {
+  const callers: RanFunction[] = [];
+  for (let via = route.via; via; via = via.via) {
+    callers.unshift(via.callee);
+  }
+  return callers;
+}
+
+function at({ callee }: Route, line: number): RanPlace {
+  return { func: callee, line, column: 0, lineGap: LineGap.None };
+}
+
+function unplaced(func: RanFunction, lineGap = LineGap.None): RanPlace {
+  return { func, line: 0, column: 0, lineGap };
+}

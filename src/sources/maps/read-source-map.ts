@@ -1,0 +1,124 @@
+import { AnyMap, type SectionedSourceMapInput, type TraceMap } from '@jridgewell/trace-mapping';
+import { unescape } from 'node:querystring';
+import * as v from 'valibot';
+import { isAbsolutePath, pathStyleOf, resolveLocation, segmentsOf } from '../paths/locations';
+
+/** Gives the text at a location, from the run or from the disk. Never from the network. */
+export type ReadFile = (location: string) => string | undefined;
+
+export interface SourceMapFile {
+  trace: TraceMap;
+  /** `text` is what the map embeds. A source without a name is `undefined`. */
+  sources: ({ location: string; text?: string } | undefined)[];
+}
+
+export type MapFault = 'missing' | 'damaged';
+
+const MAP_COMMENT = /^\/[/*][#@] sourceMappingURL=([^\s'"`*]+)(?:\s*\*\/)?(?:\s|$)/;
+/** Only a `sourceURL` or a closing bracket follows a real comment. Others are in strings. */
+const LONGEST_TRAILER = 2000;
+const LAST_SECTION_LINE = 10_000_000;
+const WEBPACK_URL = /^webpack(-internal)?:/;
+const WEBPACK_PROBES = 5;
+
+const count = v.pipe(v.number(), v.integer(), v.minValue(0));
+const texts = v.array(v.nullable(v.string()));
+const mapSchema: v.GenericSchema = v.union([
+  v.object({
+    mappings: v.pipe(v.string(), v.regex(/^[\w+/,;]*$/)),
+    sources: texts,
+    sourcesContent: v.nullish(texts),
+    sourceRoot: v.nullish(v.string()),
+    names: v.nullish(texts),
+  }),
+  v.object({
+    sections: v.array(
+      v.object({
+        offset: v.object({ line: v.pipe(count, v.maxValue(LAST_SECTION_LINE)), column: count }),
+        map: v.lazy(() => mapSchema),
+      }),
+    ),
+  }),
+]);
+
+export function findMapUrl(text: string): string | undefined {
+  const start = text.lastIndexOf(' sourceMappingURL=') - '//#'.length;
+  const comment = start < 0 ? null : MAP_COMMENT.exec(text.slice(start));
+  return comment && text.length - start - comment[0].length <= LONGEST_TRAILER
+    ? comment[1]
+    : undefined;
+}
+
+export function isWebpackUrl(location: string): boolean {
+  return WEBPACK_URL.test(location);
+}
+
+/** Reads the map that the file at `base` refers to. Its mappings are decoded on first use. */
+export function readSourceMap(url: string, base: string, read: ReadFile): SourceMapFile | MapFault {
+  const isInline = url.startsWith('data:');
+  const location = isInline ? base : resolveLocation(unescape(url.replace(/[?#].*/, '')), base);
+  const json = isInline ? textOfDataUrl(url) : read(location);
+  if (json === undefined) {
+    return 'missing';
+  }
+  const trace = parseMap(json);
+  if (!trace) {
+    return 'damaged';
+  }
+  const root = trace.sourceRoot ? trace.sourceRoot.replace(/\/?$/, '/') : '';
+  const locations = trace.sources.map((source) => source && locate(source, root, location));
+  const sources = placeWebpackSources(locations, location, read).map((source, index) =>
+    source ? { location: source, text: trace.sourcesContent?.[index] ?? undefined } : undefined,
+  );
+  return { trace, sources };
+}
+
+function textOfDataUrl(url: string): string {
+  const comma = url.indexOf(',');
+  const data = url.slice(comma + 1);
+  return url.endsWith(';base64', comma) ? Buffer.from(data, 'base64').toString() : unescape(data);
+}
+
+function parseMap(json: string): TraceMap | undefined {
+  try {
+    // The format allows a first line that keeps a browser from running the map as a script.
+    const map: unknown = JSON.parse(json.replace(/^\)\]\}.*/, ''));
+    return v.is(mapSchema, map) ? new AnyMap(map as SectionedSourceMapInput) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function locate(source: string, root: string, base: string): string {
+  if (isAbsolutePath(source) || /^[\w-]+:/.test(source)) {
+    return resolveLocation(source, base);
+  }
+  return resolveLocation(root.startsWith('file:') ? root + source : unescape(root + source), base);
+}
+
+/**
+ * webpack names a source `webpack://project/./src/a.ts`, from a folder that it does not name.
+ * That is the nearest folder above the map in which the first sources exist.
+ */
+function placeWebpackSources(
+  locations: (string | null)[],
+  mapLocation: string,
+  read: ReadFile,
+): (string | null)[] {
+  const relativePaths = locations.map((location) =>
+    location && isWebpackUrl(location) ? /^[^/]*\/\/[^/]*\/([^?]+\.\w+)/.exec(location)?.[1] : null,
+  );
+  const probes = relativePaths.flatMap((path) => (path && !/node_modules/.test(path) ? path : []));
+  const style = pathStyleOf(mapLocation);
+  let folder = mapLocation;
+  for (let left = isAbsolutePath(folder) ? segmentsOf(folder).length : 0; left > 0; left--) {
+    folder = style.dirname(folder);
+    const exists = (path: string): boolean => read(style.join(folder, path)) !== undefined;
+    if (probes.slice(0, WEBPACK_PROBES).some(exists)) {
+      return relativePaths.map((path, index) =>
+        path ? style.join(folder, path) : locations[index],
+      );
+    }
+  }
+  return locations;
+}

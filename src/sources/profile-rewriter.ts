@@ -1,0 +1,129 @@
+import { FunctionTableBuilder, StackTableBuilder } from '../model/code-tables';
+import { Column } from '../model/column';
+import { NONE } from '../model/profile';
+import type { FrameIndex, FunctionIndex, Profile, SampleTable } from '../model/profile';
+import type { ScriptTable } from './script-table';
+import type { ShownFunction } from './shown-functions';
+import type { ShownPlace } from './shown-places';
+import type { Outlines, SourceFile } from './source-file';
+
+/**
+ * Builds the resolved profile. Every frame keeps its row, so stacks, samples, deoptimisations and
+ * machine code are shared with the input, unless a frame has gained callers.
+ */
+export class ProfileRewriter {
+  private readonly functions = new FunctionTableBuilder();
+  private readonly functionIndexes = new Map<ShownFunction, FunctionIndex>();
+  private readonly frames = {
+    function: new Column(Int32Array),
+    line: new Column(Int32Array),
+    column: new Column(Int32Array),
+    tier: new Column(Uint8Array),
+    lineGap: new Column(Uint8Array),
+  };
+  private readonly addedCallers = new Map<FrameIndex, FrameIndex[]>();
+  private frameCount: number;
+
+  constructor(
+    private readonly profile: Profile,
+    private readonly scripts: ScriptTable,
+    private readonly outlines: Outlines,
+  ) {
+    this.frameCount = profile.frames.length;
+  }
+
+  addFunction(shown: ShownFunction): FunctionIndex {
+    const { file } = shown;
+    const index =
+      this.functionIndexes.get(shown) ??
+      this.functions.add({
+        ...shown,
+        script: file ? this.scripts.indexOf(file) : NONE,
+        line: this.inEditor(shown.line, file),
+        endLine: this.inEditor(shown.endLine, file),
+      });
+    this.functionIndexes.set(shown, index);
+    return index;
+  }
+
+  /** `places` are outermost first. */
+  replaceFrame(frame: FrameIndex, places: ShownPlace[]): void {
+    const tier = this.profile.frames.tier[frame];
+    const callers = places.slice(0, -1).map(() => this.frameCount++);
+    [...callers, frame].forEach((row, index) => {
+      const { func, line, column, lineGap } = places[index];
+      this.frames.function.set(row, this.addFunction(func));
+      this.frames.line.set(row, this.inEditor(line, func.file));
+      this.frames.column.set(row, column);
+      this.frames.tier.set(row, tier);
+      this.frames.lineGap.set(row, lineGap);
+    });
+    if (callers.length > 0) {
+      this.addedCallers.set(frame, callers);
+    }
+  }
+
+  /** `newFunctions` gives the new row of each function of the input. */
+  build(newFunctions: Int32Array): Profile {
+    const { profile, frames } = this;
+    const { stacks, newStacks } = this.insertCallers();
+    const rewrite = <Owner extends { samples: SampleTable }>(owner: Owner): Owner => {
+      const { stack, entryPoint } = owner.samples;
+      const samples = {
+        ...owner.samples,
+        stack: newStacks ? renumber(stack, newStacks) : stack,
+        entryPoint: entryPoint && renumber(entryPoint, newFunctions),
+      };
+      return { ...owner, samples };
+    };
+    return {
+      ...profile,
+      scripts: this.scripts.scripts,
+      functions: this.functions.toTable(),
+      frames: {
+        length: this.frameCount,
+        function: frames.function.toArray(),
+        line: frames.line.toArray(),
+        column: frames.column.toArray(),
+        tier: frames.tier.toArray(),
+        lineGap: frames.lineGap.toArray(),
+      },
+      stacks,
+      threads: profile.threads.map(rewrite),
+      regions: profile.regions.map(rewrite),
+      codes: profile.codes.map((code) => ({
+        ...code,
+        function: newFunctions[code.function] ?? NONE,
+      })),
+    };
+  }
+
+  private insertCallers(): Pick<Profile, 'stacks'> & { newStacks?: Int32Array } {
+    const { stacks } = this.profile;
+    if (this.addedCallers.size === 0) {
+      return { stacks };
+    }
+    const builder = new StackTableBuilder();
+    const newStacks = new Int32Array(stacks.length);
+    for (let stack = 0; stack < stacks.length; stack++) {
+      let parent = stacks.parent[stack] === NONE ? NONE : newStacks[stacks.parent[stack]];
+      for (const caller of this.addedCallers.get(stacks.frame[stack]) ?? []) {
+        parent = builder.addDistinct(caller, parent);
+      }
+      newStacks[stack] = builder.addDistinct(stacks.frame[stack], parent);
+    }
+    return { stacks: builder.toTable(), newStacks };
+  }
+
+  private inEditor(line = 0, file?: SourceFile): number {
+    return (line > 0 && file && this.outlines.linesOf(file)?.inEditor(line)) || line;
+  }
+}
+
+function renumber(rows: Int32Array, newRows: Int32Array): Int32Array {
+  const result = new Int32Array(rows.length);
+  for (let index = 0; index < rows.length; index++) {
+    result[index] = rows[index] === NONE ? NONE : newRows[rows[index]];
+  }
+  return result;
+}

@@ -1,0 +1,98 @@
+/** A profile's scripts and functions as they ran, each tied to its text where that is known. */
+import { FunctionKind, type LineGap, type Profile, type ScriptIndex } from '../model/profile';
+import type { LoadedScript } from './load-script';
+import type { Outlines } from './source-file';
+import type { CodeFunction } from './syntax/code-function';
+import type { Outline } from './syntax/outline';
+
+export interface RanFunction {
+  name: string;
+  kind: FunctionKind;
+  line: number;
+  column: number;
+  script?: RanScript;
+  code?: CodeFunction;
+}
+
+/** A frame before source maps. An unknown line or column is 0. */
+export interface RanPlace {
+  func: RanFunction;
+  line: number;
+  column: number;
+  lineGap: LineGap;
+}
+
+const JEST_WRAPPER_NAME = 'Object.<anonymous>';
+
+export class RanScript {
+  /** The text is not the one that ran, so no recorded position means anything in it. */
+  isChanged = false;
+  private readonly functions = new Map<CodeFunction, RanFunction>();
+
+  constructor(
+    public loaded: LoadedScript,
+    private readonly outlines: Outlines,
+  ) {}
+
+  get outline(): Outline | undefined {
+    return this.outlines.of(this.loaded.file);
+  }
+
+  /** The sampled function with this code, or else one that stands for it. */
+  functionOf(code: CodeFunction): RanFunction {
+    const func = this.functions.get(code) ?? {
+      name: '',
+      kind: FunctionKind.JavaScript,
+      line: 0,
+      column: 0,
+      script: this,
+      code,
+    };
+    this.functions.set(code, func);
+    return func;
+  }
+
+  /** Finds the code of a sampled function. False if the text has no such function there. */
+  locate(func: RanFunction): boolean {
+    const { outline } = this;
+    if (!outline || func.kind !== FunctionKind.JavaScript || func.line === 0) {
+      return true;
+    }
+    const isShifted = this.loaded.wasWrapped && func.line === 1;
+    const column = isShifted ? 0 : func.column;
+    const code =
+      isTopLevel(func.name, func.line, func.column) ||
+      (isShifted && ['', JEST_WRAPPER_NAME].includes(func.name))
+        ? outline.topLevel
+        : outline.functionStartingAt(func.line, column, func.name);
+    if (!code || !canBeNamed(code, func.name)) {
+      // Without a column, the line need not be the function's first.
+      return column === 0;
+    }
+    func.code = code;
+    this.functions.set(code, func);
+    return true;
+  }
+}
+
+export function isTopLevel(name: string, line: number, column: number): boolean {
+  return name === '' && line === 1 && column <= 1;
+}
+
+function canBeNamed({ declaredName, kind }: CodeFunction, name: string): boolean {
+  const isInitialiser = kind === 'class' && name.startsWith('<');
+  return declaredName === undefined || isInitialiser || name.includes(declaredName);
+}
+
+export function listFunctions(
+  { functions }: Profile,
+  scripts: Map<ScriptIndex, RanScript>,
+): RanFunction[] {
+  return functions.name.map((name, index) => ({
+    name,
+    kind: functions.kind[index],
+    line: functions.line[index],
+    column: functions.column[index],
+    script: scripts.get(functions.script[index]),
+  }));
+}

@@ -1,0 +1,82 @@
+import { LineGap, NONE, type Profile } from '../model/profile';
+import type { MapProblem } from './maps/source-map';
+import { baseNameOf } from './paths/locations';
+
+export type Problem = MapProblem | 'changed' | 'minified' | 'ambiguous';
+
+const SENTENCES: Record<Problem, (files: string) => string> = {
+  missing: (files) =>
+    `The source map of ${files} was not found, so heat is shown in the generated code.`,
+  damaged: (files) =>
+    `The source map of ${files} is damaged, so heat is shown in the generated code; build again.`,
+  cyclic: (files) =>
+    `The source map of ${files} leads back to itself, so heat is shown in the generated code.`,
+  stale: (files) =>
+    `The source map no longer fits ${files}, so heat is shown in the generated code; build again.`,
+  changed: (files) =>
+    `The text of ${files} is not what ran (it was edited since, or compiled in memory), so heat is shown by function only; record with Heatline to keep the code that ran.`,
+  minified: (files) =>
+    `Code in ${files} ran minified, with many lines joined into one, so its heat is shown by function only; use the precise collector or an unminified build to get lines.`,
+  ambiguous: (files) =>
+    `Several files in the workspace match ${files}; choose one in the editor or set a source root.`,
+};
+
+const NAMED_FILES = 3;
+/** Nearly every run passes through some minified dependency, which is not worth a warning. */
+const NOTABLE_SHARE = 0.01;
+
+/** One sentence for each kind of problem, however many files have it. */
+export class SourceWarnings {
+  private readonly files = new Map<Problem, Set<string>>();
+
+  add(problem: Problem, location: string): void {
+    this.files.set(problem, (this.files.get(problem) ?? new Set<string>()).add(location));
+  }
+
+  /** Those added so far, and those that the resolved profile itself shows. */
+  sentencesFor(resolved: Profile): string[] {
+    const ambiguous = resolved.scripts.filter(({ candidates }) => candidates !== undefined);
+    const problems: [Problem, Iterable<string>][] = [
+      ...this.files,
+      ['minified', minifiedFiles(resolved)],
+      ['ambiguous', ambiguous.map(({ file, url }) => file ?? url)],
+    ];
+    return problems
+      .map(([problem, files]) => ({ problem, names: [...new Set([...files].map(baseNameOf))] }))
+      .filter(({ names }) => names.length > 0)
+      .map(({ problem, names }) => SENTENCES[problem](listOf(names)));
+  }
+}
+
+function listOf(names: string[]): string {
+  const hidden = names.length - NAMED_FILES;
+  const items = hidden > 1 ? [...names.slice(0, NAMED_FILES), `${hidden} other files`] : names;
+  return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items[0];
+}
+
+/** Hottest first. */
+function minifiedFiles({ frames, stacks, functions, scripts, threads }: Profile): string[] {
+  if (!frames.lineGap.includes(LineGap.MinifiedCode)) {
+    return [];
+  }
+  const counts = new Float64Array(scripts.length);
+  let [total, minified] = [0, 0];
+  for (const { samples } of threads) {
+    for (let row = 0; row < samples.length; row++) {
+      const frame = stacks.frame[samples.stack[row]];
+      const script = functions.script[frames.function[frame]];
+      const gap: LineGap = frames.lineGap[frame];
+      const count = samples.count?.[row] ?? 1;
+      total += script === NONE ? 0 : count;
+      if (gap === LineGap.MinifiedCode) {
+        counts[script] += count;
+        minified += count;
+      }
+    }
+  }
+  return scripts
+    .map(({ file, url }, index) => ({ name: file ?? url, count: counts[index] }))
+    .filter(({ count }) => count > 0 && minified >= NOTABLE_SHARE * total)
+    .sort((a, b) => b.count - a.count)
+    .map(({ name }) => name);
+}

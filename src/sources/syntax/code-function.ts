@@ -1,0 +1,53 @@
+import type { Body } from './function-bodies';
+
+/** A function in a text. A class stands for its field initialisers and its default constructor. */
+export interface CodeFunction extends FunctionNames {
+  kind: 'top level' | 'function' | 'class';
+  /** The names of the functions and classes around it, joined by ` > `. */
+  scope: string;
+  parent?: CodeFunction;
+  /** Offsets in the text. The header runs from `start` to `bodyStart`. */
+  start: number;
+  nameStart: number;
+  bodyStart: number;
+  end: number;
+  /** Until the body is parsed, with the keywords that it must be parsed under. */
+  unparsed?: { body: Body; keywords: string };
+  /** Read it through `Outline.contentsOf`, which parses the body first. */
+  contents: Contents;
+}
+
+export interface FunctionNames {
+  /** For people to read. Empty if nothing around the function suggests one. */
+  name: string;
+  /** The name in its own header, which V8 always reports. */
+  declaredName?: string;
+  /** The name by which other code calls it; `default` if it is its module's export. */
+  binding?: string;
+}
+
+/** What a function holds directly, not inside a function of its own. Lists are in text order. */
+export interface Contents {
+  /** The methods of its classes too. */
+  functions: CodeFunction[];
+  classes: CodeFunction[];
+  /** The plain names that it calls or passes to a call. */
+  calledNames: Set<string>;
+  calledMethods: Set<string>;
+  /** By local name. */
+  imports: Map<string, { specifier: string; name: string }>;
+  /** The `x` of `module.exports = x` or `export default x`. */
+  defaultExport?: string;
+}
+
+export const TOP_LEVEL_NAME = '(top level)';
+
+export function emptyContents(): Contents {
+  return {
+    functions: [],
+    classes: [],
+    calledNames: new Set(),
+    calledMethods: new Set(),
+    imports: new Map(),
+  };
+}

@@ -1,0 +1,161 @@
+/**
+ * Finds the bodies of functions by their brackets alone, many times faster than a parser, so that
+ * only the sampled ones need parsing. It is a hint: the parser confirms each body that it skips.
+ */
+
+/** From `{` to just after `}`. */
+export interface Body {
+  start: number;
+  end: number;
+  inner: Body[];
+}
+
+interface OpenBracket {
+  closer: string;
+  /** The brackets of `if (…)` and the like, which no function body follows. */
+  isCondition?: boolean;
+  isTemplate?: boolean;
+  /** The list that was being filled before this body began. */
+  siblings?: Body[];
+}
+
+const CONDITION_KEYWORD = /(?:^|[^\w$.])(?:if|for|while|switch|catch|with|await)$/;
+const KEYWORD_BEFORE_VALUE =
+  /(?:^|[^\w$.])(?:return|typeof|case|in|of|do|else|void|delete|throw|yield|await|instanceof)$/;
+const END_OF_VALUE = /(?:[\w$)\]'"`\u0080-\uffff]|\+\+|--)$/;
+const LONGEST_KEYWORD = 12;
+
+const BRACKET_OR_QUOTE = /[(){}'"`/]/g;
+const COMMENT = /\/\/.*|\/\*[^]*?\*\//y;
+const REGULAR_EXPRESSION = /\/(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.)*\])+\//y;
+const STOP_IN_STRING: Record<string, RegExp> = {
+  "'": /\\[^]|'/g,
+  '"': /\\[^]|"/g,
+  '`': /\\[^]|`|\$\{/g,
+};
+
+/** The outermost bodies, or none if the brackets do not balance, as in JSX with an apostrophe. */
+export function findFunctionBodies(text: string): Body[] {
+  return new Scanner(text).scan() ?? [];
+}
+
+class Scanner {
+  private readonly open: OpenBracket[] = [];
+  private bodies: Body[] = [];
+  private position = 0;
+  /** Just after the last character that was neither white space nor comment. */
+  private codeEnd = 0;
+  private conditionEnd = -1;
+
+  constructor(private readonly text: string) {}
+
+  scan(): Body[] | undefined {
+    for (;;) {
+      BRACKET_OR_QUOTE.lastIndex = this.position;
+      if (!BRACKET_OR_QUOTE.test(this.text)) {
+        return this.open.length === 0 ? this.bodies : undefined;
+      }
+      const at = BRACKET_OR_QUOTE.lastIndex - 1;
+      this.noteCodeBefore(at);
+      if (this.text[at] === '/' && this.skip(COMMENT, at)) {
+        continue;
+      }
+      this.position = at + 1;
+      if (!this.read(this.text[at], at)) {
+        return undefined;
+      }
+      this.codeEnd = this.position;
+    }
+  }
+
+  private noteCodeBefore(offset: number): void {
+    while (offset > this.position && this.text[offset - 1] <= ' ') {
+      offset--;
+    }
+    if (offset > this.position) {
+      this.codeEnd = offset;
+    }
+  }
+
+  private get codeBefore(): string {
+    return this.text.slice(Math.max(0, this.codeEnd - LONGEST_KEYWORD), this.codeEnd);
+  }
+
+  /** False if the text has stopped making sense. */
+  private read(character: string, at: number): boolean {
+    switch (character) {
+      case '(':
+        this.open.push({ closer: ')', isCondition: CONDITION_KEYWORD.test(this.codeBefore) });
+        return true;
+      case '{':
+        this.openBrace(at);
+        return true;
+      case ')':
+      case '}':
+        return this.close(character);
+      case '/':
+        return !this.expectsValue() || this.skip(REGULAR_EXPRESSION, at);
+      default:
+        return this.skipString(character);
+    }
+  }
+
+  private expectsValue(): boolean {
+    const before = this.codeBefore;
+    return (
+      this.codeEnd === this.conditionEnd ||
+      !END_OF_VALUE.test(before) ||
+      KEYWORD_BEFORE_VALUE.test(before)
+    );
+  }
+
+  private openBrace(start: number): void {
+    const before = this.codeBefore;
+    if (before.endsWith('=>') || (before.endsWith(')') && this.codeEnd !== this.conditionEnd)) {
+      const body: Body = { start, end: start, inner: [] };
+      this.bodies.push(body);
+      this.open.push({ closer: '}', siblings: this.bodies });
+      this.bodies = body.inner;
+    } else {
+      this.open.push({ closer: '}' });
+    }
+  }
+
+  private close(character: string): boolean {
+    const bracket = this.open.pop();
+    if (bracket?.closer !== character) {
+      return false;
+    }
+    if (bracket.isCondition) {
+      this.conditionEnd = this.position;
+    } else if (bracket.siblings) {
+      this.bodies = bracket.siblings;
+      this.bodies[this.bodies.length - 1].end = this.position;
+    }
+    return !bracket.isTemplate || this.skipString('`');
+  }
+
+  private skipString(quote: string): boolean {
+    const stop = STOP_IN_STRING[quote];
+    stop.lastIndex = this.position;
+    for (let match = stop.exec(this.text); match; match = stop.exec(this.text)) {
+      if (match[0] === '${') {
+        this.open.push({ closer: '}', isTemplate: true });
+      }
+      if (!match[0].startsWith('\\')) {
+        this.position = stop.lastIndex;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private skip(pattern: RegExp, at: number): boolean {
+    pattern.lastIndex = at;
+    const found = pattern.test(this.text);
+    if (found) {
+      this.position = pattern.lastIndex;
+    }
+    return found;
+  }
+}

@@ -1,0 +1,175 @@
+import type { ParserPlugin } from '@babel/parser';
+import { emptyContents, TOP_LEVEL_NAME, type CodeFunction, type Contents } from './code-function';
+import { findFunctionBodies } from './function-bodies';
+import { Mark, readContents, type Source } from './read-contents';
+import { countWhile, LONGEST_WRITTEN_LINE, type Span, type TextLines } from './text-lines';
+
+const COMMON_PLUGINS: ParserPlugin[] = [
+  'decorators-legacy',
+  'decoratorAutoAccessors',
+  'deprecatedImportAssert',
+];
+
+/** The functions of a text. A body is parsed when something first asks what is in it. */
+export class Outline {
+  private byName: Map<string, CodeFunction | undefined> | undefined;
+
+  private constructor(
+    private readonly source: Source,
+    readonly lines: TextLines,
+    readonly topLevel: CodeFunction,
+  ) {}
+
+  /** `undefined` if the text is in another language. */
+  static of(text: string, lines: TextLines, location: string): Outline | undefined {
+    // `<T>x` is a cast in a .ts file and an element anywhere else.
+    const dialects: ParserPlugin[][] = /\.[cm]?ts$/.test(location)
+      ? [['typescript']]
+      : [['jsx'], ['jsx', 'typescript'], ['jsx', 'flow']];
+    const body = { start: 0, end: text.length, inner: findFunctionBodies(text) };
+    for (const dialect of /\.tsx$/.test(location) ? dialects.slice(1) : dialects) {
+      const plugins = [...dialect, ...COMMON_PLUGINS];
+      const source = { text, plugins, marks: new Uint8Array(text.length) };
+      const topLevel: CodeFunction = {
+        kind: 'top level',
+        name: TOP_LEVEL_NAME,
+        scope: '',
+        start: 0,
+        nameStart: 0,
+        bodyStart: 0,
+        end: text.length,
+        unparsed: { body, keywords: '' },
+        contents: emptyContents(),
+      };
+      if (readContents(source, topLevel)) {
+        return new Outline(source, lines, topLevel);
+      }
+    }
+    return undefined;
+  }
+
+  contentsOf(func: CodeFunction): Contents {
+    readContents(this.source, func);
+    return func.contents;
+  }
+
+  /** The innermost function whose header or body holds the offset. */
+  functionAt(offset: number): CodeFunction {
+    let func = this.topLevel;
+    for (;;) {
+      const { functions } = offset < func.bodyStart ? func.contents : this.contentsOf(func);
+      const inner = holding(functions, offset);
+      if (!inner) {
+        return func;
+      }
+      func = inner;
+    }
+  }
+
+  /** The function that a profiler or a source map places here. `column` is 0 if unknown. */
+  functionStartingAt(line: number, column: number, name: string): CodeFunction | undefined {
+    const offset = this.lines.offsetOf(line, column);
+    if (offset === undefined) {
+      return column === 0 ? this.functionStartingOn(line, name) : undefined;
+    }
+    const func = this.functionAt(offset);
+    if (offset < func.bodyStart) {
+      return func;
+    }
+    // V8 places a class's initialisers at the class or at a field, depending on its version.
+    const aClass = func.contents.classes.findLast(({ start, end }) => {
+      return start <= offset && offset < end;
+    });
+    return aClass ?? this.functionStartingOn(line, name);
+  }
+
+  private functionStartingOn(line: number, name: string): CodeFunction | undefined {
+    const { start, end } = this.lines.spanOf(line);
+    const starting: CodeFunction[] = [];
+    const around = end - start > LONGEST_WRITTEN_LINE ? [] : [this.topLevel];
+    for (const func of around) {
+      const { functions, classes } = this.contentsOf(func);
+      const touching = [...overlapping(functions, { start, end }), ...classes];
+      starting.push(...touching.filter((inner) => inner.start < end && inner.bodyStart > start));
+      around.push(...touching.filter((inner) => inner.kind === 'function'));
+    }
+    const lastPart = name.split('.').at(-1);
+    const named = starting.filter((func) => func.name === name || func.binding === lastPart);
+    const possible = named.length > 0 ? named : starting;
+    return possible.length === 1 ? possible[0] : undefined;
+  }
+
+  /** The parts of a line that are in the function and not in a function inside it. */
+  ownSpans(func: CodeFunction, line: number): Span[] {
+    const whole = this.lines.spanOf(line);
+    const rest = { start: Math.max(whole.start, func.start), end: Math.min(whole.end, func.end) };
+    if (rest.start >= rest.end) {
+      return [];
+    }
+    const spans: Span[] = [];
+    for (const inner of overlapping(this.contentsOf(func).functions, rest)) {
+      spans.push({ start: rest.start, end: inner.start });
+      rest.start = inner.end;
+    }
+    return [...spans, rest];
+  }
+
+  /** Whether the function has code of its own on the line: not only comments or inner functions. */
+  ownsLine(func: CodeFunction, line: number): boolean {
+    const spans = this.ownSpans(func, line);
+    // The `});` after a callback is not code that runs.
+    const code = spans.length > 1 ? /[^\s,;)\]}]/ : /\S/;
+    return spans.some((span) => this.hasCode(span, code));
+  }
+
+  hasCodeOn(line: number): boolean {
+    const span = this.lines.spanOf(line);
+    this.parseUpTo(span.start);
+    return this.hasCode(span);
+  }
+
+  hasStatementStart({ start, end }: Span): boolean {
+    this.parseUpTo(start);
+    this.parseUpTo(end - 1);
+    return this.source.marks.subarray(start, end).includes(Mark.StatementStart);
+  }
+
+  /** Parses everything, so it is for a text whose recorded positions are of no use. */
+  onlyFunctionNamed(name: string): CodeFunction | undefined {
+    if (!this.byName) {
+      this.byName = new Map();
+      const all = [this.topLevel];
+      for (const func of all) {
+        this.contentsOf(func).functions.forEach((inner) => all.push(inner));
+        this.byName.set(func.name, this.byName.has(func.name) ? undefined : func);
+      }
+    }
+    return name === '' ? undefined : this.byName.get(name);
+  }
+
+  /** The marks at an offset are set once every body around it is parsed. */
+  private parseUpTo(offset: number): void {
+    this.functionAt(offset);
+  }
+
+  private hasCode({ start, end }: Span, code = /\S/): boolean {
+    const { text, marks } = this.source;
+    for (let offset = start; offset < end; offset++) {
+      if (marks[offset] !== Mark.Comment && code.test(text[offset])) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
+
+function holding(functions: CodeFunction[], offset: number): CodeFunction | undefined {
+  return overlapping(functions, { start: offset, end: offset + 1 }).at(0);
+}
+
+function overlapping(functions: CodeFunction[], { start, end }: Span): CodeFunction[] {
+  return functions.slice(
+    countWhile(functions, (func) => func.end <= start),
+    countWhile(functions, (func) => func.start < end),
+  );
+}
