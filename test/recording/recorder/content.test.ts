@@ -1,0 +1,125 @@
+import { describe, expect, test } from 'vitest';
+import { isRecordingFolder, openRecording } from '../../../src/formats/recording/open-recording';
+import { NODES } from '../../support/nodes';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { LONG, busySamples, eventually, msIn, project, recordIn, startRecord } from './support';
+
+describe.each(NODES)('on Node $major', ({ path: node }) => {
+  test('waiting is idle, and Heatline itself is not in the run', async () => {
+    const cwd = project({
+      'main.js': `
+        new (require('node:worker_threads').Worker)('setTimeout(() => {}, 600)', { eval: true });
+        process.on('exit', () => work('atExit', 30));`,
+    });
+    const { profile } = await recordIn(cwd, [node, 'main.js']);
+    for (const { samples } of profile.threads) {
+      expect(msIn(profile, '(idle)', [samples])).toBeGreaterThan(450);
+    }
+    expect(profile.threads.map(({ name }) => name).sort()).toEqual(['main', 'worker 2']);
+    expect(profile.scripts.filter(({ url }) => url.includes('/dist/'))).toEqual([]);
+    expect(msIn(profile, 'atExit')).toBeGreaterThan(0);
+  });
+
+  test('one long loop keeps its ticks from chunk to chunk, and regions overlap', async () => {
+    const cwd = project({
+      'main.js': `
+        function longLoop(end) {
+          let x = 1;
+          for (let i = 0; (i & 0xfffff) !== 0 || Date.now() < end; i++) x = Math.imul(x, 31) ^ i;
+          return x;
+        }
+        console.profile('checkout');
+        work('first', 60);
+        console.profile('payment');
+        work('both', 60);
+        console.profileEnd('checkout');
+        work('second', 60);
+        console.profileEnd('payment');
+        console.profileEnd();
+        longLoop(Date.now() + 1200);`,
+    });
+    const { profile } = await recordIn(cwd, [node, 'main.js']);
+    expect(msIn(profile, 'longLoop')).toBeGreaterThan(900);
+    const ran = profile.regions.map(({ title, samples }) => [
+      title,
+      ['first', 'both', 'second'].filter((name) => msIn(profile, name, [samples]) > 0),
+    ]);
+    expect(ran).toEqual([
+      ['checkout', ['first', 'both']],
+      ['payment', ['both', 'second']],
+    ]);
+  });
+});
+
+test('an empty program is not drowned by the start of the recording', async () => {
+  const { profile } = await recordIn(project({ 'main.js': '' }), ['node', 'main.js']);
+  expect(busySamples(profile)).toBeLessThan(40);
+});
+
+test('the run has each script as it ran', async () => {
+  const cwd = project({
+    'main.js': `
+      const fs = require('node:fs');
+      require('./changed.js');
+      require('./unsampled.js');
+      fs.writeFileSync('changed.js', 'something else');
+      eval('work("inEval", 40)\\n//# sourceURL=named.js');
+      for (const end = Date.now() + 60; Date.now() < end; ) require('node:util').inspect(process.versions);`,
+    'changed.js': `work('x', 40);\n//# sourceMappingURL=changed.js.map\n`,
+    'unsampled.js': '',
+  });
+  const { profile } = await recordIn(cwd, ['node', 'main.js']);
+  const script = (name: string) => profile.scripts.find(({ url }) => url.endsWith(name));
+  expect(script('changed.js')?.text).toContain(`work('x', 40)`);
+  expect(script('changed.js')?.sourceMapUrl).toBe('changed.js.map');
+  expect(script('named.js')?.text).toContain('work("inEval", 40)');
+  expect(script('node:internal/util/inspect')?.text).toContain('function formatValue');
+  expect(profile.scripts.some(({ text }) => text?.includes('function inEval()'))).toBe(true);
+  expect(profile.run).toMatchObject({
+    title: 'node main.js',
+    collector: 'inspector',
+    command: ['node', 'main.js'],
+    cwd,
+    nodeVersion: expect.stringMatching(/^v\d/),
+    intervalMicroseconds: 1000,
+  });
+});
+
+test('scripts keep their text after a storm of evals has turned the debugger off', async () => {
+  const cwd = project({
+    'main.js': `
+      for (let i = 0; i < 5000; i++) new Function('return ' + i);
+      setTimeout(() => {
+        work('lateEval', 400);
+        require('node:vm').runInThisContext('work("x", 400) // compiled', __dirname + '/late.js');
+      }, 400);
+      globalThis.work = work;`,
+    'late.js': '// on disk',
+  });
+  const { profile } = await recordIn(cwd, ['node', 'main.js']);
+  const texts = profile.scripts.map(({ text }) => text);
+  expect(texts).toContainEqual(expect.stringContaining('// compiled'));
+  expect(texts).toContainEqual(expect.stringContaining('function lateEval()'));
+  expect(texts).not.toContain(undefined);
+});
+
+test('a recording can be followed while it runs', async () => {
+  const cwd = project({ 'main.js': `console.log('up'); work('serving', ${LONG});` });
+  const recording = startRecord(cwd, ['node', 'main.js']);
+  await recording.prints(/up/);
+  const folder = join(recording.temporary, readdirSync(recording.temporary)[0]);
+  expect(await isRecordingFolder(folder)).toBe(true);
+  expect(await isRecordingFolder(cwd)).toBe(false);
+  const reader = await openRecording(folder);
+  const heat = async () => msIn(await reader.read(), 'serving');
+  await eventually(heat).toBeGreaterThan(0);
+  await eventually(heat).toBeGreaterThan((await heat()) + 200);
+
+  const [{ threads, run }] = await Promise.all([reader.read(), reader.read()]);
+  const times = threads[0].samples.time!;
+  expect(new Set(times).size / times.length, 'no chunk is read twice').toBeGreaterThan(0.99);
+  expect(run.title).toBe('node main.js');
+  recording.child.kill();
+  await recording.ended;
+});

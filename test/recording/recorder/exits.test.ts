@@ -1,0 +1,71 @@
+import { readdirSync } from 'node:fs';
+import { constants } from 'node:os';
+import { describe, expect, test } from 'vitest';
+import { NODES } from '../../support/nodes';
+import { isWindows, launch, msIn, project, recordIn, withoutOwnWords } from './support';
+
+/** Each does `lastWork` just before it ends, sooner than any periodic chunk could save it. */
+const ENDINGS = {
+  'the end of its work': `console.log('out'); console.error('err'); work('lastWork', 80);`,
+  'process.exit': `setImmediate(() => { work('lastWork', 80); process.exit(7); });`,
+  'an uncaught error': `work('lastWork', 80); require('./thrower.js');`,
+  'an exit listener that exits again': `
+    process.removeAllListeners('exit');
+    process.on('exit', () => { work('lastWork', 80); process.exit(9); });`,
+  'a failing uncaughtException listener': `
+    process.on('uncaughtException', () => { work('lastWork', 80); throw 'again'; });
+    throw 'first';`,
+  'a signal to itself': `work('lastWork', 80); process.kill(process.pid, 'SIGTERM'); work('x', 5000);`,
+};
+
+describe.each(NODES)('on Node $major', ({ path: node }) => {
+  test.each(Object.entries(ENDINGS))('%s loses nothing and changes nothing', async (_, text) => {
+    const cwd = project({ 'main.js': text, 'thrower.js': `throw new Error('boom');` });
+    const [plain, recorded] = await Promise.all([
+      launch([node, 'main.js'], { cwd }).ended,
+      recordIn(cwd, [node, 'main.js']),
+    ]);
+    const status = plain.status ?? 128 + constants.signals[plain.signal as NodeJS.Signals];
+    expect(recorded.status).toBe(status);
+    expect(recorded.profile.run.exitCode).toBe(status);
+    expect(recorded.stdout).toBe(plain.stdout);
+    expect(withoutOwnWords(recorded.stderr)).toBe(plain.stderr);
+    expect(msIn(recorded.profile, 'lastWork')).toBeGreaterThan(20);
+    expect(readdirSync(recorded.temporary)).toEqual([]);
+  });
+
+  test('the program sees the process of a plain run', async () => {
+    const cwd = project({
+      'main.js': `
+        debugger;
+        process.on('worker', () => console.log('a worker'));
+        console.log(process.execArgv, process.eventNames().map((name) => process.listenerCount(name)));
+        console.log(require('node:inspector').url(), process.getActiveResourcesInfo());
+        const emit = process.emit;
+        process.emit = function (...args) {
+          if (args[0] === 'exit') console.log('patched');
+          return emit.apply(this, args);
+        };`,
+    });
+    const plain = await launch([node, 'main.js'], { cwd }).ended;
+    expect((await recordIn(cwd, [node, 'main.js'])).stdout).toBe(plain.stdout);
+  });
+});
+
+test.skipIf(isWindows)('SIGKILL keeps all but the last moment', async () => {
+  const cwd = project({ 'main.js': `work('doomed', 1500); process.kill(process.pid, 'SIGKILL');` });
+  const { status, profile } = await recordIn(cwd, ['sh', '-c', 'node main.js; exit $?']);
+  expect(status).toBe(137);
+  expect(msIn(profile, 'doomed')).toBeGreaterThan(700);
+});
+
+test('running out of memory keeps what came before', async () => {
+  const cwd = project({
+    'main.js': `work('before', 1000); for (const all = []; ; ) all.push(new Array(1e5).fill(1));`,
+  });
+  const command = ['node', '--max-old-space-size=48', 'main.js'];
+  const { status, stderr, profile } = await recordIn(cwd, command);
+  expect(status).not.toBe(0);
+  expect(stderr).toContain('out of memory');
+  expect(msIn(profile, 'before')).toBeGreaterThan(400);
+});

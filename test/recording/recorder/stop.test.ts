@@ -1,0 +1,111 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { describe, expect, test } from 'vitest';
+import { readProfile } from '../../../src/formats/read-profile';
+import { CLI, heatline } from '../../support/cli';
+import { NODES } from '../../support/nodes';
+import { LONG, eventually, expectToEnd, isWindows, msIn, project, startRecord, tmpEnv } from './support';
+
+const STUCK = `work('lastWork', 60); console.log('pid ' + process.pid); work('stuck', ${LONG});`;
+const COUNTS_SIGNALS = `
+  let signals = 0;
+  process.on('SIGINT', () => {
+    signals++;
+    setTimeout(() => { work('cleanUp', 60); console.log('signals ' + signals); process.exit(3); }, 600);
+  });
+  require('node:fs').writeFileSync('up', '');
+  setTimeout(() => {}, ${LONG});`;
+
+describe.skipIf(isWindows)('a signal to the recorder', () => {
+  test.each(NODES)('stops a stuck program on Node $major and loses nothing', async ({ path }) => {
+    const recording = startRecord(project({ 'main.js': STUCK }), [path, 'main.js']);
+    await recording.prints(/pid/);
+    recording.child.kill('SIGTERM');
+    expect((await recording.ended).status).toBe(143);
+    expect(msIn(await readProfile([recording.run]), 'lastWork')).toBeGreaterThan(15);
+  });
+
+  test('ends the children of npm start', async () => {
+    const cwd = project({
+      'package.json': JSON.stringify({ scripts: { start: 'node main.js && echo next' } }),
+      'main.js': `require('node:child_process').fork('child.js');`,
+      'child.js': STUCK,
+    });
+    const recording = startRecord(cwd, ['npm', '--no-update-notifier', 'start']);
+    const [, pid] = await recording.prints(/pid (\d+)/);
+    recording.child.kill('SIGINT');
+    expect((await recording.ended).status).toBe(130);
+    await expectToEnd(Number(pid));
+    expect(msIn(await readProfile([recording.run]), 'lastWork')).toBeGreaterThan(15);
+  });
+
+  test('kills a program that cannot run its handler', async () => {
+    const cwd = project({ 'main.js': `process.on('SIGINT', () => {}); ${STUCK}` });
+    const recording = startRecord(cwd, ['node', 'main.js']);
+    await recording.prints(/pid/);
+    recording.child.kill('SIGINT');
+    expect((await recording.ended).status).toBe(137);
+    expect(msIn(await readProfile([recording.run]), 'stuck')).toBeGreaterThan(4000);
+  });
+
+  test.each([
+    ['alone', 1],
+    ['with its group, as Ctrl-C sends it,', -1],
+  ])("%s reaches the program's handler once", async (_, sign) => {
+    const cwd = project({ 'main.js': COUNTS_SIGNALS });
+    const args = [CLI, 'record', '-o', 'run', '--', 'node', 'main.js'];
+    const recorder = spawn(process.execPath, args, { cwd, detached: true });
+    await eventually(() => existsSync(join(cwd, 'up'))).toBe(true);
+    process.kill(sign * recorder.pid!, 'SIGINT');
+    const [stdout, [status]] = await Promise.all([text(recorder.stdout), once(recorder, 'exit')]);
+    expect([stdout, status]).toEqual(['signals 1\n', 3]);
+    expect(msIn(await readProfile([join(cwd, 'run')]), 'cleanUp')).toBeGreaterThan(15);
+  });
+});
+
+describe('when the recorder is killed', () => {
+  async function abandon(collector: string) {
+    const cwd = project({
+      'main.js': `require('node:child_process').fork('child.js');`,
+      'child.js': `work('saved', 900); ${STUCK}`,
+    });
+    const recording = startRecord(cwd, ['node', 'main.js'], ['--collector', collector]);
+    const recover = (...args: string[]) =>
+      heatline(['recover', ...args], { env: tmpEnv(recording.temporary) });
+    const [, pid] = await recording.prints(/pid (\d+)/);
+    expect((await recover('--list', '--json')).stdout, 'a live one is not offered').toBe('[]\n');
+    recording.child.kill('SIGKILL');
+    await expectToEnd(Number(pid));
+    return { ...recording, recover };
+  }
+
+  test.each(['inspector', 'precise'])('the program ends, and a %s run is recovered', async (collector) => {
+    const { run, recover, temporary } = await abandon(collector);
+    expect(JSON.parse((await recover('--list', '--json')).stdout)).toEqual([
+      {
+        folder: join(temporary, readdirSync(temporary)[0]),
+        title: 'node main.js',
+        startedAt: expect.any(String),
+        collector,
+        output: run,
+      },
+    ]);
+    expect(await recover()).toMatchObject({ status: 0, stderr: `heatline: Saved ${run}\n` });
+    const profile = await readProfile([run]);
+    expect(msIn(profile, 'saved')).toBeGreaterThan(200);
+    expect(profile.warnings).toContainEqual(expect.stringContaining('recovered'));
+    expect(readdirSync(temporary)).toEqual([]);
+  });
+
+  test('the recording can be discarded, and no other folder', async () => {
+    const { run, recover, temporary } = await abandon('inspector');
+    const other = project({ 'keep.txt': 'kept' });
+    expect((await recover(other, '--discard')).status).toBe(2);
+    expect(readFileSync(join(other, 'keep.txt'), 'utf8')).toBe('kept');
+    expect((await recover('--discard')).status).toBe(0);
+    expect([readdirSync(temporary), existsSync(run)]).toEqual([[], false]);
+  });
+});
