@@ -1,7 +1,7 @@
 // Runs first in every thread of every recorded process. It must never break its host.
 import type * as Inspector from 'node:inspector';
 import { join } from 'node:path';
-import { BroadcastChannel, Worker, isMainThread, threadId } from 'node:worker_threads';
+import { BroadcastChannel, Worker, isMainThread, threadId, type WorkerOptions } from 'node:worker_threads';
 import { RENEWAL_CHANNEL, anchorTitle } from './anchor';
 import {
   HelperState,
@@ -28,7 +28,7 @@ function startHelper(settings: PreloadSettings): void {
     nodeFlags: process.execArgv,
   };
   // With its own environment, flags and output, it neither loads preloads nor touches the program's.
-  const helper = new Worker(join(__dirname, 'inspector-helper.js'), {
+  const helper = startUnannounced(join(__dirname, 'inspector-helper.js'), {
     workerData: { ...settings, facts, state } satisfies HelperData,
     env: {},
     execArgv: [],
@@ -43,6 +43,21 @@ function startHelper(settings: PreloadSettings): void {
     Atomics.wait(state, 0, HelperState.Recording, HELPER_PATIENCE_MS);
     Atomics.store(state, 0, HelperState.Finished);
   });
+}
+
+/** Node emits `worker` on `process` in a later tick, when the program may be listening. */
+function startUnannounced(script: string, options: WorkerOptions): Worker {
+  const emitter: { emit: unknown } = process;
+  let emit: unknown;
+  process.nextTick(() => {
+    emit = emitter.emit;
+    emitter.emit = () => false;
+  });
+  try {
+    return new Worker(script, options);
+  } finally {
+    process.nextTick(() => (emitter.emit = emit));
+  }
 }
 
 function keepAnchor({ console }: typeof Inspector): void {

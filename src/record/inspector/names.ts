@@ -7,10 +7,14 @@ export function processName([executable, script]: string[]): string {
   return basename(script ?? executable);
 }
 
-/** Such as `worker 2 (resize.js)`. The name that the program gave wins over the file's. */
-export function workerName({ workerId, title, url }: NodeWorker.WorkerInfo): string {
-  const givenName = title.replace(/^(\[worker \d+\]|Worker \d+) ?(WorkerThread$)?/, '');
-  const file = url.startsWith('file:') ? unescape(basename(url)) : '';
-  const detail = givenName || file;
-  return detail ? `worker ${workerId} (${detail})` : `worker ${workerId}`;
+/**
+ * A worker's `threadId`, and a name such as `worker 2 (resize.js)`, in which the name that the
+ * program gave wins over the file's. Only the title has the id: `workerId` counts something else.
+ */
+export function identifyWorker(info: NodeWorker.WorkerInfo): { thread: number; name: string } {
+  const title = /^\[?worker (\d+)\]? ?(?:WorkerThread$)?(.*)/is.exec(info.title);
+  const thread = Number(title?.[1] ?? info.workerId);
+  const file = info.url.startsWith('file:') ? unescape(basename(info.url)) : '';
+  const detail = title?.[2] || file;
+  return { thread, name: detail ? `worker ${thread} (${detail})` : `worker ${thread}` };
 }

@@ -1,7 +1,7 @@
 import type { NodeWorker } from 'node:inspector';
 import { setTimeout as delay } from 'node:timers/promises';
 import { TextConnection, type Connection } from './connection';
-import { workerName } from './names';
+import { identifyWorker } from './names';
 import { ThreadRecorder, type ThreadSettings } from './thread-recorder';
 
 /** The most that a killed process loses, apart from the time that a chunk takes to write. */
@@ -86,7 +86,7 @@ export class ProcessRecorder {
   }
 
   private addWorker({ sessionId, workerInfo }: NodeWorker.AttachedToWorkerEventDataType): void {
-    const thread = Number(workerInfo.workerId);
+    const { thread, name } = identifyWorker(workerInfo);
     const connection = new TextConnection((message) => {
       this.connection.tell('NodeWorker.sendMessageToWorker', { sessionId, message });
     });
@@ -101,7 +101,7 @@ export class ProcessRecorder {
       void recorder.finish().then(() => this.release(sessionId));
     });
     connection.tell('NodeRuntime.notifyWhenWaitingForDisconnect', { enabled: true });
-    recorder.start(workerName(workerInfo)).catch(() => undefined);
+    recorder.start(name).catch(() => undefined);
     connection.tell('Runtime.runIfWaitingForDebugger');
   }
 

@@ -24,6 +24,7 @@ export type ScriptFacts = Omit<ScriptEntry, 'type' | 'thread'>;
  */
 export class ScriptKeeper {
   private isDebugging = false;
+  private isRetired = false;
   private newScripts = 0;
   /** What only the debugger tells: a script's map, and the name in a `sourceURL` comment. */
   private readonly annotations = new Map<string, { url: string; sourceMapUrl?: string }>();
@@ -39,7 +40,7 @@ export class ScriptKeeper {
   }
 
   async enable(): Promise<void> {
-    if (this.isDebugging) {
+    if (this.isDebugging || this.isRetired) {
       return;
     }
     this.isDebugging = true;
@@ -68,11 +69,21 @@ export class ScriptKeeper {
     const scripts = [...this.wanted].map(([scriptId, url]) => this.fetch(scriptId, url));
     this.wanted.clear();
     if (this.newScripts > MOST_NEW_SCRIPTS || wasmShare(profile) > MOST_WASM_SHARE) {
-      this.isDebugging = false;
-      this.connection.tell('Debugger.disable');
+      this.disable();
     }
     this.newScripts = 0;
     return Promise.all(scripts);
+  }
+
+  /** Turns the debugger off for good, which also resumes a thread that it has paused. */
+  retire(): void {
+    this.isRetired = true;
+    this.disable();
+  }
+
+  private disable(): void {
+    this.isDebugging = false;
+    this.connection.tell('Debugger.disable');
   }
 
   private onScriptParsed(script: Protocol.Debugger.ScriptParsedEvent): void {

@@ -37,6 +37,9 @@ export class ThreadRecorder {
       (isAnchor(title) ? this.anchors : this.openRegions).add(id);
     });
     connection.on('Profiler.consoleProfileFinished', (event) => this.onProfileFinished(event));
+    // The one pause that cannot be skipped comes just before the heap runs out, with a raised
+    // limit. Without the debugger, the program meets its own limit, as in a plain run.
+    connection.on('Debugger.paused', () => void this.flush().then(() => this.scripts.retire()));
   }
 
   async start(name: string): Promise<void> {

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { constants } from 'node:os';
 import { describe, expect, test } from 'vitest';
 import { NODES } from '../../support/nodes';
-import { isWindows, launch, msIn, project, recordIn, withoutOwnWords } from './support';
+import { isWindows, launch, msIn, project, recordIn, threadsWith, withoutOwnWords } from './support';
 
 /** Each does `lastWork` just before it ends, sooner than any periodic chunk could save it. */
 const ENDINGS = {
@@ -59,13 +59,25 @@ test.skipIf(isWindows)('SIGKILL keeps all but the last moment', async () => {
   expect(msIn(profile, 'doomed')).toBeGreaterThan(700);
 });
 
-test('running out of memory keeps what came before', async () => {
+test.each(NODES)('running out of memory on Node $major ends as in a plain run', async ({ path }) => {
   const cwd = project({
-    'main.js': `work('before', 1000); for (const all = []; ; ) all.push(new Array(1e5).fill(1));`,
+    'main.js': `
+      const { Worker, isMainThread } = require('node:worker_threads');
+      function fill() {
+        for (const all = []; all.length < 130; ) all.push(new Array(1e5).fill(1));
+        console.log('past the limit');
+      }
+      work('before', 400);
+      if (isMainThread) {
+        new Worker(__filename).on('error', ({ code }) => console.log(code)).on('exit', fill);
+      } else {
+        fill();
+      }`,
   });
-  const command = ['node', '--max-old-space-size=48', 'main.js'];
-  const { status, stderr, profile } = await recordIn(cwd, command);
+  const command = [path, '--max-old-space-size=40', '--max-semi-space-size=1', 'main.js'];
+  const { status, stdout, stderr, profile } = await recordIn(cwd, command);
   expect(status).not.toBe(0);
+  expect(stdout).toBe('ERR_WORKER_OUT_OF_MEMORY\n');
   expect(stderr).toContain('out of memory');
-  expect(msIn(profile, 'before')).toBeGreaterThan(400);
+  expect(threadsWith(profile, 'before')).toHaveLength(2);
 });
