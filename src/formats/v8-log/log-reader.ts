@@ -58,7 +58,7 @@ export class LogReader {
       this.ticks.read(record);
       return;
     }
-    const kind = record.text();
+    const kind = record.text().trimStart(); // Of a byte order mark.
     if (kind === 'code-deopt') {
       this.hasDeopts = true;
       const deopt = readDeopt(record, this.log.codes, this.builder);

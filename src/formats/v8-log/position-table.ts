@@ -26,11 +26,11 @@ const ZERO = 0x30;
 /** Parses the two tables of a `code-source-info` record, such as `C0O51C9O143I0` and `F0O110`. */
 export function parsePositionTable(positions: string, calls: string): PositionTable {
   const table: PositionTable = { codeOffsets: [], positions: [], calls: [] };
-  for (const entries = new Entries(positions); entries.skip('C'); ) {
+  for (const entries = new Entries(positions); entries.skip('C');) {
     table.codeOffsets.push(entries.number() ?? 0);
     table.positions.push(entries.position());
   }
-  for (const entries = new Entries(calls); entries.skip('F'); ) {
+  for (const entries = new Entries(calls); entries.skip('F');) {
     const callee = entries.number();
     table.calls.push({ ...entries.position(), callee });
   }

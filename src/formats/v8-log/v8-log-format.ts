@@ -34,7 +34,7 @@ async function readLog(input: FormatInput, builder: ProfileBuilder): Promise<voi
       `${name} is a V8 log without samples; record one with \`node --prof\` and let it run longer.`,
     );
   }
-  await reader.publish({ name: log.mark?.name ?? name, process: log.mark?.process, pid });
+  await reader.publish({ name: log.mark?.name ?? name, process: log.mark?.process ?? 'node', pid });
 
   builder.declareKnowledge({
     positions: log.hasPositions ? 'every-frame' : 'function',

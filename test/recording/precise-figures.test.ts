@@ -1,0 +1,129 @@
+import { buildSync } from 'esbuild';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { record, report, ROOT, scratchFolder, WORKLOADS } from '../support/cli';
+import { NODES } from '../support/nodes';
+
+const TSX = join(ROOT, 'node_modules', 'tsx', 'dist', 'cli.mjs');
+const TYPED = join(WORKLOADS, 'precise', 'typed.ts');
+
+const precise = (command: string[], flags: string[] = []) =>
+  record(command, ['--collector', 'precise', ...flags]);
+const sum = (rows, key: string) => rows.reduce((total, row) => total + row[key], 0);
+
+/** Each line's percentage of the samples on all of `lines`. */
+function shares(rows, file: string, lines: number[], key = 'selfSamples') {
+  const on = (line: number) => rows.filter((row) => row.file.endsWith(file) && row.line === line);
+  const counts = lines.map((line) => sum(on(line), key));
+  const total = counts.reduce((a, b) => a + b);
+  expect(total).toBeGreaterThan(200);
+  return counts.map((count) => (100 * count) / total);
+}
+
+function expectWithin(points: number, actual: number[], expected: number[]) {
+  const errors = actual.map((value, index) => Math.abs(value - expected[index]));
+  expect(Math.max(...errors), `${actual} should be ${expected}`).toBeLessThanOrEqual(points);
+}
+
+describe.each(NODES)('on Node $major', ({ path: node }) => {
+  test('inlined code is on its own lines, in its own file', async () => {
+    const run = await precise([node, join(WORKLOADS, 'inlined', 'main.js')]);
+    const { rows, totalSamples } = await report(run, 'lines');
+    const inMix = rows.filter((row) => row.file.endsWith('mix.js'));
+    const inMain = rows.filter((row) => row.file.endsWith('main.js'));
+    const ran = [
+      ...inMix.filter(({ line }) => line >= 16 && line <= 20),
+      ...inMain.filter(({ line }) => line <= 13),
+    ];
+    expect(ran).toHaveLength(inMix.length + inMain.length);
+    expect(sum(ran, 'selfSamples') / totalSamples).toBeGreaterThan(0.95);
+    expect(sum(inMix, 'selfSamples') / totalSamples).toBeGreaterThan(0.6);
+  });
+
+  test('lines have self and total time', async () => {
+    const { rows } = await report(await precise([node, join(WORKLOADS, 'split.js')]), 'lines');
+    expectWithin(5, shares(rows, 'split.js', [4, 5, 6]), [10, 30, 60]);
+    expectWithin(5, shares(rows, 'split.js', [11, 12], 'totalSamples'), [25, 75]);
+  });
+
+  test.runIf(process.platform === 'linux')('C++ entry points belong to their lines', async () => {
+    const run = await precise([node, join(WORKLOADS, 'natives.js')]);
+    const { rows, totalSamples } = await report(run, 'entry-points');
+    const topTwo = rows.slice(0, 2).map(({ name, callers }) => `${name}:${callers[0].line}`);
+    expect(topTwo.sort()).toEqual(['Builtin_JsonParse:6', 'Builtin_JsonStringify:7']);
+    expect(sum(rows.slice(0, 2), 'samples') / totalSamples).toBeGreaterThan(0.8);
+
+    const functions = (await report(run, 'functions')).rows;
+    const unknown = functions.filter(({ name }) => /^\((unknown|program)/.test(name));
+    const unnamed = rows.filter(({ name }) => name.startsWith('('));
+    const lost = sum(unknown, 'selfSamples') + sum(unnamed, 'samples');
+    expect(lost / totalSamples).toBeLessThan(0.02);
+    expect(functions.map(({ name }) => name).join()).not.toMatch(/Builtin_|CEntry/);
+  });
+
+  test('tsx gets the lines of the TypeScript file', async () => {
+    const { rows } = await report(await precise([node, TSX, TYPED]), 'lines');
+    expectWithin(6, shares(rows, 'typed.ts', [10, 11]), [25, 75]);
+  });
+
+  test('a deoptimisation is at its expression', async () => {
+    const run = await precise([
+      node,
+      '--no-turbo-inlining',
+      join(WORKLOADS, 'precise', 'deopts.js'),
+    ]);
+    expect((await report(run, 'deopts')).rows).toContainEqual(
+      expect.objectContaining({ line: 4, column: 22, reason: 'wrong map' }),
+    );
+  });
+});
+
+test('a minified bundle gets the lines of its source', async () => {
+  const outfile = join(scratchFolder(), 'bundle.js');
+  buildSync({ entryPoints: [TYPED], outfile, bundle: true, minify: true, sourcemap: true });
+  const { rows } = await report(await precise([process.execPath, outfile]), 'lines');
+  expectWithin(6, shares(rows, 'typed.ts', [10, 11]), [25, 75]);
+});
+
+test('a builtin without a frame does not put its time on the line of another function', async () => {
+  const program = join(WORKLOADS, 'precise', 'hidden-caller.js');
+  const run = await precise([process.execPath, '--no-turbo-inlining', program]);
+  const { rows, totalSamples } = await report(run, 'functions');
+  expect(rows[0].name).toBe('read');
+  expect(rows[0].selfSamples / totalSamples).toBeGreaterThan(0.8);
+});
+
+test.each(NODES.filter(({ major }) => major === 26))(
+  "Maglev's loops keep their lines on Node $major",
+  async ({ path }) => {
+    const program = `function f() {
+      for (let i = 0; i < 4; i++) {
+        JSON.parse(text);
+      }
+    }
+    const text = JSON.stringify([...Array(2000).keys()]);
+    for (let i = 0; i < 8000; i++) f();`;
+    const run = await precise([path, '--no-turbofan', '--eval', program]);
+    expectWithin(5, shares((await report(run, 'lines')).rows, '[eval]', [2, 3]), [0, 100]);
+  },
+);
+
+describe.each(NODES.filter(({ major }) => major < 26).slice(-1))('tiers on $major', ({ path }) => {
+  const program = 'function warm(x) { for (let i = 0; i < 9e7; i++) x ^= i; } warm(1)';
+  const command = [path, '--max-optimized-bytecode-size=0', '--eval', program];
+
+  test('are off where they have no lines, and the run says so', async () => {
+    const { rows, warnings, totalSamples } = await report(await precise(command), 'lines');
+    expect(warnings.join()).toMatch(/Sparkplug.* turned off/);
+    expect(rows[0].selfSamples / totalSamples).toBeGreaterThan(0.8);
+  });
+
+  test('can be kept, with their samples on the function', async () => {
+    const run = await precise(command, ['--keep-all-tiers']);
+    const [lines, functions] = await Promise.all([report(run, 'lines'), report(run, 'functions')]);
+    expect(lines.warnings.join()).not.toContain('turned off');
+    expect(functions.rows[0].name).toBe('warm');
+    const placed = lines.rows.filter(({ line }) => line !== null);
+    expect(sum(placed, 'selfSamples')).toBeLessThan(functions.rows[0].selfSamples / 2);
+  });
+});
