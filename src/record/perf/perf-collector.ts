@@ -1,6 +1,59 @@
-import { InputError } from '../../model/input-error';
-import type { Collector } from '../collector';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Profile } from '../../model/profile';
+import type { Progress } from '../../model/progress';
+import type { Collection, Collector, CollectorContext } from '../collector';
+import { withV8Log } from '../precise/with-v8-log';
+import { DumpKeeper, dumpFlags } from './dump-keeper';
+import { parseEvents } from './events';
+import { heldAtStart, PerfSession } from './perf-session';
+import { explainFailure, PerfTool } from './perf-tool';
+import { readRecording } from './read-recording';
 
-export const perfCollector: Collector = {
-  prepare: () => Promise.reject(new InputError('This build has no perf collector; use another.')),
-};
+const DATA_FILE = 'perf.data';
+/** The names of the events, one on each line, for a recording that has to be recovered. */
+const EVENTS_FILE = 'events.txt';
+
+export const perfCollector: Collector = { prepare, recover };
+
+async function prepare(context: CollectorContext): Promise<Collection> {
+  const { program, options, folder } = context;
+  const perf = await PerfTool.find(folder, program.env);
+  const events = parseEvents(options.events ?? [], options.intervalMicroseconds);
+  const names = events.map(({ metric }) => metric.name);
+  await perf.check(events, context.signal);
+  await writeFile(join(folder, EVENTS_FILE), names.join('\n'));
+
+  // Without the first flag, all interpreted functions look alike on a native stack.
+  const flags = ['--interpreted-frames-native-stack', ...dumpFlags(folder)];
+  const logged = withV8Log(program, { folder, flags, keepAllTiers: options.keepAllTiers ?? false });
+  const data = join(folder, DATA_FILE);
+  const session = new PerfSession((target) => perf.recording(events, data, target));
+  const dumps = new DumpKeeper(folder);
+  return {
+    invocation: heldAtStart(logged),
+    started(pid) {
+      dumps.watch();
+      session.attach(pid);
+    },
+    async collect(progress) {
+      try {
+        const failure = await session.finish();
+        if (failure !== undefined) {
+          throw explainFailure(failure, names.join(' with '));
+        }
+        return await readRecording({ perf, events, folder, data, dumps }, progress);
+      } finally {
+        dumps.close();
+      }
+    },
+  };
+}
+
+async function recover(folder: string, progress: Progress): Promise<Profile> {
+  const perf = await PerfTool.find(folder, process.env);
+  const names = (await readFile(join(folder, EVENTS_FILE), 'utf8')).split('\n');
+  // The interval bears only on how the events were to be sampled.
+  const events = parseEvents(names, 1);
+  return readRecording({ perf, events, folder, data: join(folder, DATA_FILE) }, progress);
+}

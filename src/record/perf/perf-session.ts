@@ -1,0 +1,67 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { readFile } from 'node:fs/promises';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Invocation } from '../collector';
+
+const POLL_MS = 2;
+/** A shell keeps only the variables that it could name itself. */
+const SHELL_NAME = /^[a-z_]\w*$/i;
+
+/** The program, but stopped before its first instruction until a `PerfSession` has attached. */
+export function heldAtStart(program: Invocation): Invocation {
+  const others = Object.entries(program.env)
+    .filter(([name, value]) => value !== undefined && !SHELL_NAME.test(name))
+    .map(([name, value]) => `${name}=${value}`);
+  const command =
+    others.length > 0 ? ['env', '--', ...others, ...program.command] : program.command;
+  return { ...program, command: ['/bin/sh', '-c', 'kill -STOP $$; exec "$@"', 'sh', ...command] };
+}
+
+/**
+ * perf runs beside the program, not around it. As the program's parent it would write to its
+ * stderr, change its environment, and answer Ctrl-C by sending it SIGTERM.
+ */
+export class PerfSession {
+  private perf: ChildProcessWithoutNullStreams | undefined;
+  private ended: Promise<unknown> | undefined;
+  private hasAttached = false;
+  private output = '';
+
+  /** `recording` gives the `perf record` command for a target. */
+  constructor(private readonly recording: (target: string[]) => Invocation) {}
+
+  /** Samples a process that is `heldAtStart`. It is let go even if perf fails. */
+  attach(pid: number): void {
+    // perf starts `cat` once it is sampling, and finishes its file when `cat` ends. So an echo says
+    // that it is ready, and closing the pipe stops it, even if this process is killed.
+    const { command, cwd, env } = this.recording(['--pid', String(pid), '--', 'cat']);
+    const perf = spawn(command[0], command.slice(1), { cwd, env, detached: true });
+    perf.stderr.setEncoding('utf8').on('data', (text: string) => (this.output += text));
+    perf.on('error', (error) => (this.output += error.message));
+    perf.stdin.on('error', () => undefined).write('\n');
+    perf.stdout.once('data', () => (this.hasAttached = true));
+    const echoed = new Promise((resolve) => perf.stdout.once('data', resolve));
+    this.perf = perf;
+    this.ended = new Promise((resolve) => perf.once('close', resolve));
+    void Promise.race([echoed, this.ended]).then(() => release(pid));
+  }
+
+  /** Gives what perf said if it never got to sample. */
+  async finish(): Promise<string | undefined> {
+    this.perf?.stdin.end();
+    await this.ended;
+    return this.hasAttached ? undefined : this.output;
+  }
+}
+
+/** Lets the program go on once it has stopped itself: SIGCONT is lost if it comes earlier. */
+async function release(pid: number): Promise<void> {
+  try {
+    while (!/^State:\s+T/m.test(await readFile(`/proc/${pid}/status`, 'utf8'))) {
+      await delay(POLL_MS);
+    }
+    process.kill(pid, 'SIGCONT');
+  } catch {
+    // It was ended before it began.
+  }
+}

@@ -1,0 +1,89 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { describeNode, warnOfUnloggedProcesses } from '../../formats/v8-log/describe-launch';
+import { recordedLogs } from '../../formats/v8-log/log-name';
+import { readCodeLog } from '../../formats/v8-log/read-code-log';
+import type { Profile } from '../../model/profile';
+import { ProfileBuilder } from '../../model/profile-builder';
+import type { Progress } from '../../model/progress';
+import type { DumpKeeper } from './dump-keeper';
+import type { PerfEvent } from './events';
+import { readSamples, type SampleListener } from './perf-script';
+import type { PerfTool } from './perf-tool';
+import { SampledProcess, type ThreadLog } from './sampled-process';
+
+export interface PerfRecording {
+  perf: PerfTool;
+  events: PerfEvent[];
+  /** Holds V8's logs. */
+  folder: string;
+  /** perf's own file. */
+  data: string;
+  dumps?: DumpKeeper;
+}
+
+/** Joins perf's samples with what V8 logged about its code. */
+export async function readRecording(
+  recording: PerfRecording,
+  progress: Progress,
+): Promise<Profile> {
+  progress.onProgress?.("Reading perf's samples", 0);
+  const builder = new ProfileBuilder();
+  builder.declareKnowledge({ positions: 'every-frame' });
+  const events = new Map(
+    recording.events.map(({ tag, scale, metric }) => [
+      tag,
+      { scale, metric: builder.addMetric(metric) },
+    ]),
+  );
+  const processes = await readProcesses(recording, builder);
+  let lost = 0;
+  const listener: SampleListener = {
+    onSample(sample) {
+      const event = events.get(sample.event);
+      if (event) {
+        processes.get(sample.pid)?.add(sample, event.metric, sample.period * event.scale);
+      }
+    },
+    onMapping: (pid, mapping) => processes.get(pid)?.files.add(mapping),
+    onLoss: (count) => (lost += count),
+  };
+  await readSamples(recording.perf, recording.data, listener, progress.signal);
+
+  if (lost > 0) {
+    builder.warn(
+      `perf lost ${lost} samples that came too fast, so the figures are too low; use a longer interval, or a period such as page-faults/period=10/.`,
+    );
+  }
+  if (processes.size === 0) {
+    builder.warn('No Node.js process was sampled: the command started none, or ended it at once.');
+  }
+  return builder.build();
+}
+
+/** By process id. Programs other than Node are left out, and so are launchers such as npm. */
+async function readProcesses(
+  { folder, dumps }: PerfRecording,
+  builder: ProfileBuilder,
+): Promise<Map<number, SampledProcess>> {
+  const files = await readdir(folder);
+  warnOfUnloggedProcesses(builder, files);
+  const logsByPid = new Map<number, ThreadLog[]>();
+  for (const { file, pid, startedAt } of recordedLogs(files)) {
+    const log = await readCodeLog(join(folder, file), builder);
+    describeNode(builder, log);
+    logsByPid.set(pid, [...(logsByPid.get(pid) ?? []), { log, startedAt }]);
+  }
+  const processes = new Map<number, SampledProcess>();
+  for (const [pid, logs] of logsByPid) {
+    const { mark } = logs[0].log;
+    if (!mark) {
+      builder.warn(
+        'A Node process is not in this run, because it was started without NODE_OPTIONS; pass the environment on to it, or use the precise collector.',
+      );
+    } else if (!mark.isLauncher) {
+      processes.set(pid, new SampledProcess(builder, mark, logs, dumps?.read(pid)));
+    }
+  }
+  return processes;
+}

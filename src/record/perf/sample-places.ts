@@ -1,0 +1,123 @@
+import { basename } from 'node:path';
+import type { CodeLog } from '../../formats/v8-log/code-log';
+import type { Placement } from '../../formats/v8-log/code-map';
+import { TickStacks } from '../../formats/v8-log/tick-stacks';
+import { FunctionKind, NONE, type FunctionIndex, type StackIndex } from '../../model/profile';
+import type { ProfileBuilder } from '../../model/profile-builder';
+import type { MappedFiles } from './mapped-files';
+import type { PerfFrame, PerfSample } from './perf-script';
+
+/** Where a sample was taken, in the model's terms. */
+interface Place {
+  stack: StackIndex;
+  /** The C++ function that JavaScript had called. */
+  entryPoint?: FunctionIndex;
+  /** The code that holds the running instruction. */
+  running?: Placement;
+}
+
+/** The C++ that V8's garbage collector runs in, on any thread. */
+const GARBAGE_COLLECTION =
+  /^v8::internal::(Heap::(Collect|Perform)Garbage|Scavenger|(ArrayBuffer)?Sweeper|(Concurrent|Incremental)Marking|\w*Mark\w+Collector|\w*Evacuat|PointersUpdating)/;
+/** What perf gives as the file of code that has none. */
+const GENERATED_CODE = /\/perf-\d+\.map$|^\/\/anon/;
+/** The kernel's default for `perf_event_max_stack`. */
+const DEEPEST_STACK = 127;
+
+/** For a thread that runs no JavaScript, such as V8's compilers and libuv's pool. */
+export function placeOfHelper({ frames }: PerfSample, builder: ProfileBuilder): Place {
+  return {
+    stack: collectorStack(frames, builder) ?? addLeaf(builder, nameOf(frames.at(0)), NONE),
+  };
+}
+
+/** Resolves the samples of one JavaScript thread through that thread's log. */
+export class JavaScriptThread {
+  private readonly stacks: TickStacks;
+  /** The time of the sample in hand, on the log's clock. */
+  private now = 0;
+
+  /** `origin` is when the log's clock started, on the samples' clock. */
+  constructor(
+    private readonly builder: ProfileBuilder,
+    private readonly log: CodeLog,
+    private readonly origin: number,
+    private readonly files: MappedFiles,
+  ) {
+    this.stacks = new TickStacks(builder, { find: (address) => this.find(address) });
+  }
+
+  ranIn({ frames, time }: PerfSample): boolean {
+    this.now = time - this.origin;
+    return frames.some(({ address }) => this.find(address)?.code.kind === 'function');
+  }
+
+  placeOf({ frames, time }: PerfSample): Place {
+    const { builder } = this;
+    this.now = time - this.origin;
+    const addresses = this.files.addressesOf(frames, (address) => Boolean(this.find(address)));
+    const [pc = 0, ...callers] = addresses;
+    const running = this.find(pc);
+    const collecting = running ? undefined : collectorStack(frames, builder);
+    if (collecting !== undefined) {
+      return { stack: collecting };
+    }
+    this.stacks.forgetLastTick();
+    const stack = this.stacks.stackOf(running, pc, callers);
+    if (stack === NONE) {
+      return { stack: addLeaf(builder, '(program)', NONE, FunctionKind.Program) };
+    }
+    if (frames.length === DEEPEST_STACK) {
+      builder.warn(
+        `The kernel keeps only the innermost ${DEEPEST_STACK} frames of a stack, and some were deeper, so the totals of their outer callers are too low; raise kernel.perf_event_max_stack to keep more.`,
+      );
+    }
+    if (!running && GENERATED_CODE.test(frames[0].file)) {
+      return { stack: addLeaf(builder, '(unknown code)', stack) };
+    }
+    if (!running) {
+      const called = frames[callers.findIndex((address) => this.find(address))];
+      return { stack, entryPoint: addNative(builder, nameOf(called)) };
+    }
+    switch (running.code.kind) {
+      case 'regexp':
+        return { stack, entryPoint: addNative(builder, `RegExp: ${running.code.name}`) };
+      case 'bytecode-handler':
+        // A handler mostly has no frame, which hides the function that it interprets. The innermost
+        // function on the stack may only be that one's caller.
+        return { stack: addLeaf(builder, '(interpreter)', stack) };
+      default:
+        return { stack, running };
+    }
+  }
+
+  private find(address: number): Placement | undefined {
+    return this.log.codes.find(address, this.now);
+  }
+}
+
+function collectorStack(frames: PerfFrame[], builder: ProfileBuilder): StackIndex | undefined {
+  return frames.some(({ symbol }) => GARBAGE_COLLECTION.test(symbol))
+    ? addLeaf(builder, '(garbage collector)', NONE, FunctionKind.GarbageCollector)
+    : undefined;
+}
+
+function nameOf(frame: PerfFrame | undefined): string {
+  return (
+    frame?.symbol.replace('v8::internal::', '') ||
+    `(native code in ${basename(frame?.file ?? '[unknown]')})`
+  );
+}
+
+function addNative({ functions }: ProfileBuilder, name: string): FunctionIndex {
+  return functions.add({ name, kind: FunctionKind.Native });
+}
+
+function addLeaf(
+  { functions, frames, stacks }: ProfileBuilder,
+  name: string,
+  parent: StackIndex,
+  kind: FunctionKind = FunctionKind.Native,
+): StackIndex {
+  return stacks.add(frames.add(functions.add({ name, kind })), parent);
+}
