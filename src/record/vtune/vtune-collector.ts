@@ -1,6 +1,41 @@
-import { InputError } from '../../model/input-error';
-import type { Collector } from '../collector';
+import { format, join, parse } from 'node:path';
+import type { Collection, Collector, CollectorContext } from '../collector';
+import { withPreload } from '../node-options';
+import { withV8Log } from '../precise/with-v8-log';
+import { unusedPath } from '../run-names';
+import { buildAddon } from './build-addon';
+import { findVtune } from './find-vtune';
+import { SETTINGS_VARIABLE, type PreloadSettings } from './preload-settings';
+import { readResult } from './read-result';
+import { findTargetNode } from './target-node';
+import { findAnalysis, VtuneCommand } from './vtune-command';
 
-export const vtuneCollector: Collector = {
-  prepare: () => Promise.reject(new InputError('This build has no vtune collector; use another.')),
-};
+export const vtuneCollector: Collector = { prepare };
+
+async function prepare(context: CollectorContext): Promise<Collection> {
+  const { program, options, folder, output } = context;
+  const vtune = new VtuneCommand({
+    analysis: findAnalysis(options.vtuneAnalysis),
+    executable: await findVtune(options.vtunePath, program),
+    resultFolder: unusedPath(format({ ...parse(output), base: undefined, ext: '.vtune-result' })),
+    folder,
+    env: program.env,
+  });
+  const node = await findTargetNode(program, context.signal);
+  const addon = await buildAddon(node, program.env, context);
+
+  // Without this flag, all interpreted functions look alike on a native stack.
+  const flags = ['--interpreted-frames-native-stack'];
+  const logged = withV8Log(program, { folder, flags, keepAllTiers: options.keepAllTiers ?? false });
+  const settings: PreloadSettings = { addon, abi: node.abi, folder };
+  const env = {
+    ...withPreload(logged.env, join(__dirname, 'vtune-preload.js')),
+    [SETTINGS_VARIABLE]: JSON.stringify(settings),
+  };
+  return {
+    invocation: vtune.collecting({ ...logged, env }, options.intervalMicroseconds),
+    wrapsProgram: true,
+    flush: () => vtune.stop(),
+    collect: (progress) => readResult(vtune, progress),
+  };
+}

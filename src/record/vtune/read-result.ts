@@ -1,0 +1,63 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { describeNode } from '../../formats/v8-log/describe-launch';
+import { recordedLogs } from '../../formats/v8-log/log-name';
+import type { LoggedScript } from '../../formats/v8-log/logged-script';
+import { readCodeLog } from '../../formats/v8-log/read-code-log';
+import { addReportedFunction } from '../../formats/vtune/report-functions';
+import type { Profile } from '../../model/profile';
+import { ProfileBuilder } from '../../model/profile-builder';
+import type { Progress } from '../../model/progress';
+import { readAddonRecords, scriptFinder } from './addon-records';
+import { mergeReports } from './merge-reports';
+import type { VtuneCommand } from './vtune-command';
+
+/** User-mode sampling takes no interval from its user. */
+const USER_MODE_INTERVAL_MICROSECONDS = 10_000;
+
+/** Turns VTune's result into a profile, by way of its reports. */
+export async function readResult(vtune: VtuneCommand, progress: Progress): Promise<Profile> {
+  const { analysis, folder, resultFolder } = vtune.setting;
+  await vtune.finalise(progress);
+  const lineReports = [await vtune.exportLines('hotspots', progress)];
+  if (analysis.isHardware) {
+    lineReports.push(await vtune.exportLines('hw-events', progress));
+  }
+  // Only a function's name ties a line to its place in the tree.
+  const namesFunctions = lineReports[0].rows.some((row) => row.function !== '');
+  const tree = analysis.hasStacks && namesFunctions ? await vtune.exportTree(progress) : undefined;
+
+  const builder = new ProfileBuilder();
+  builder.run.resultFolder = resultFolder;
+  if (!analysis.isHardware) {
+    builder.run.intervalMicroseconds = USER_MODE_INTERVAL_MICROSECONDS;
+  }
+  const records = await readAddonRecords(folder);
+  for (const source of [records, ...lineReports, tree]) {
+    source?.warnings.forEach((warning) => builder.warn(warning));
+  }
+  const logged = await readLoggedScripts(folder, builder);
+  const scriptOf = scriptFinder(
+    records.paths,
+    (url) => logged.get(url)?.index ?? builder.addScript({ url }),
+    builder,
+  );
+  mergeReports(lineReports, tree, builder, (row) => addReportedFunction(row, builder, scriptOf));
+  return builder.build();
+}
+
+/** By URL. VTune's lines are those of the text that ran, which a runner such as ts-node makes. */
+async function readLoggedScripts(
+  folder: string,
+  builder: ProfileBuilder,
+): Promise<Map<string, LoggedScript>> {
+  const scripts = new Map<string, LoggedScript>();
+  for (const { file } of recordedLogs(await readdir(folder))) {
+    const log = await readCodeLog(join(folder, file), builder);
+    describeNode(builder, log);
+    for (const script of log.loggedScripts) {
+      scripts.set(script.url, script);
+    }
+  }
+  return scripts;
+}

@@ -1,0 +1,40 @@
+import * as v from 'valibot';
+import { InputError } from '../../model/input-error';
+import type { Invocation } from '../collector';
+import { runTool } from '../run-tool';
+import { isNodeExecutable } from '../start-checks';
+
+const IDENTITY =
+  'JSON.stringify({ execPath: process.execPath, version: process.version, abi: process.versions.modules, architecture: process.arch })';
+
+const identitySchema = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({
+    execPath: v.string(),
+    /** Such as `v24.16.0`. */
+    version: v.string(),
+    abi: v.string(),
+    architecture: v.string(),
+  }),
+);
+
+export type TargetNode = v.InferOutput<typeof identitySchema>;
+
+/** The Node that the command names, or else the one that it will find on PATH. */
+export async function findTargetNode(
+  { command: [program], cwd, env }: Invocation,
+  signal?: AbortSignal,
+): Promise<TargetNode> {
+  const node = isNodeExecutable(program) ? program : 'node';
+  // The user's preloads must not run an extra time.
+  const plain = { ...env, NODE_OPTIONS: '', NODE_V8_COVERAGE: '' };
+  const { output } = await runTool({ command: [node, '-p', IDENTITY], cwd, env: plain }, signal);
+  const identity = v.safeParse(identitySchema, output.split('\n').at(-1));
+  if (!identity.success) {
+    throw new InputError(
+      `The VTune addon is built for the program's Node, but "${node}" does not run as one; put Node on PATH, or start the command with its path.`,
+    );
+  }
+  return identity.output;
+}
