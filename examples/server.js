@@ -30,3 +30,5 @@ function handle(request, response) {
 const server = createServer(handle).listen(process.env.PORT ?? 3000, '127.0.0.1', () => {
   console.log(`Listening on http://127.0.0.1:${server.address().port}/`);
 });
+
+module.exports = server;

@@ -1,0 +1,62 @@
+/** Lets Node run a TypeScript or JSX file with whatever the project has for that. */
+import { execFile } from 'node:child_process';
+import { createRequire } from 'node:module';
+import { basename } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import type { Invocation } from '../record/collector';
+
+const TYPESCRIPT = /\.[cm]?ts$/i;
+const JSX = /\.[jt]sx$/i;
+const TRANSPILER_FLAG = /\b(tsx|ts-node|swc|babel|jiti|esbuild)\b|-(strip|transform)-types/;
+const STRIP_TYPES = '--experimental-strip-types';
+
+/** False if the user's own flags already name one. */
+export function needsTranspiler(file: string, flags: string[], env: NodeJS.ProcessEnv): boolean {
+  const isChosen = TRANSPILER_FLAG.test([...flags, env.NODE_OPTIONS].join(' '));
+  return (TYPESCRIPT.test(file) || JSX.test(file)) && !isChosen;
+}
+
+/** The project's tsx, else its ts-node, else Node's own type stripping. */
+export async function transpilerFlags(file: string, node: Invocation): Promise<string[]> {
+  const tsx = installedFor(file, 'tsx');
+  if (tsx) {
+    return [`--import=${pathToFileURL(tsx).href}`];
+  }
+  const tsNode = installedFor(file, 'ts-node/register/transpile-only');
+  if (tsNode) {
+    return [`--require=${tsNode}`];
+  }
+  if (JSX.test(file)) {
+    throw new Error(`Node.js cannot run the JSX in ${basename(file)}; install tsx in the project.`);
+  }
+  const flags = await stripTypesFlags(node);
+  if (!flags) {
+    throw new Error(
+      `This Node.js cannot run ${basename(file)} by itself; install tsx in the project, or use Node.js 22.6 or later.`,
+    );
+  }
+  return flags;
+}
+
+function installedFor(file: string, module: string): string | undefined {
+  try {
+    return createRequire(file).resolve(module);
+  } catch {
+    return undefined;
+  }
+}
+
+async function stripTypesFlags({ command, cwd, env }: Invocation): Promise<string[] | undefined> {
+  const probe = `JSON.stringify([process.features.typescript, process.allowedNodeEnvironmentFlags.has('${STRIP_TYPES}')])`;
+  const { stdout } = await promisify(execFile)(command[0], ['-p', probe], {
+    cwd,
+    env: { ...env, NODE_OPTIONS: undefined },
+    windowsHide: true,
+  });
+  const [isOn, hasFlag] = JSON.parse(stdout) as unknown[];
+  if (isOn) {
+    return [];
+  }
+  return hasFlag ? [STRIP_TYPES] : undefined;
+}

@@ -1,0 +1,67 @@
+/** The messages that follow a recording, each with the way out. */
+import * as vscode from 'vscode';
+import type { Outcome } from '../../protocol/debug';
+import { shareText } from '../../protocol/figure-text';
+import type { Summary } from '../../protocol/views';
+import { runsOf, type RunEntry } from '../runs/run-entry';
+import { withCollector } from './collectors';
+import type { EditorRecording } from './editor-recording';
+import { launchAgain } from './launcher';
+import { notify, type Actions } from './messages';
+
+const UNPLACED_SHARE_LIMIT = 0.05;
+
+const run = (command: string, ...args: unknown[]): Thenable<unknown> =>
+  vscode.commands.executeCommand(command, ...args);
+
+export function failureOf({ problem, exitCode, stopped, errorLine }: Outcome): string | undefined {
+  const hasFailed = !stopped && exitCode !== undefined && exitCode !== 0;
+  const sentence = problem ?? (hasFailed ? `The program ended with exit code ${exitCode}.` : '');
+  return sentence ? [sentence, errorLine].filter(Boolean).join(' ') : undefined;
+}
+
+export function reportOutcome(recording: EditorRecording, outcome: Outcome): void {
+  const failure = failureOf(outcome);
+  if (failure) {
+    notify(outcome.problem ? 'error' : 'warning', failure, waysOut(recording, outcome));
+  }
+}
+
+function waysOut({ attributes, launch }: EditorRecording, outcome: Outcome): Actions {
+  if (attributes.request === 'attach') {
+    return {};
+  }
+  if (outcome.collectorFailed) {
+    const other = attributes.collector === 'precise' ? 'inspector' : 'precise';
+    const actions: Actions = {
+      [`Use the ${other} collector`]: () => launchAgain(launch, withCollector(other)),
+    };
+    if (attributes.collector === 'vtune') {
+      actions['Set VTune Path'] = () => run('workbench.action.openSettings', 'heatline.vtunePath');
+    }
+    return actions;
+  }
+  if (outcome.exitCode !== undefined && attributes.console === 'internalConsole') {
+    return { 'Show Output': () => run('workbench.panel.repl.view.focus') };
+  }
+  if (outcome.problem?.includes('Node.js')) {
+    return { 'Set Node Path': () => run('workbench.action.openSettings', 'heatline.nodePath') };
+  }
+  return {};
+}
+
+export function adviseOnRun(entry: RunEntry, summary: Summary): void {
+  const { whyNoOwnCode, unplacedInlinedShare } = summary;
+  const canBePrecise =
+    entry.collector === 'inspector' && entry.launch?.configuration.request === 'launch';
+  if (whyNoOwnCode) {
+    notify('information', whyNoOwnCode);
+  } else if (canBePrecise && unplacedInlinedShare > UNPLACED_SHARE_LIMIT) {
+    const share = shareText(unplacedInlinedShare);
+    notify(
+      'information',
+      `${share} of this run is in inlined code whose line is unknown. The precise collector can place it.`,
+      { 'Profile Again Precisely': () => run('heatline.profileAgainPrecisely', runsOf(entry)[0]) },
+    );
+  }
+}

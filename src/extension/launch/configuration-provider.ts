@@ -1,0 +1,82 @@
+import { dirname, isAbsolute, resolve } from 'node:path';
+import * as vscode from 'vscode';
+import { DEBUG_TYPE, type Attributes, type LaunchAttributes } from '../../protocol/debug';
+import { pickAttachTarget } from './attach-target';
+import { currentFileTarget, projectTargets, toLaunchJson } from './launch-targets';
+import { reportFailure } from './messages';
+
+type Configuration = vscode.DebugConfiguration;
+type Folder = vscode.WorkspaceFolder | undefined;
+
+/** Fills in what a configuration leaves out, whether it comes from launch.json or from a menu. */
+export class ConfigurationProvider implements vscode.DebugConfigurationProvider {
+  async provideDebugConfigurations(folder: Folder): Promise<Configuration[]> {
+    const targets = folder ? await projectTargets(folder) : [];
+    const currentFile = { request: 'launch', name: 'current file', program: '${file}' } as const;
+    const first = targets.slice(0, 1).map(({ attributes }) => attributes);
+    return [...first, currentFile].map((attributes) => toLaunchJson(attributes, folder));
+  }
+
+  async resolveDebugConfiguration(
+    _folder: Folder,
+    configuration: Configuration,
+  ): Promise<Configuration | undefined> {
+    try {
+      return await withTarget(configuration);
+    } catch (error) {
+      reportFailure(error);
+      return undefined;
+    }
+  }
+
+  resolveDebugConfigurationWithSubstitutedVariables(
+    folder: Folder,
+    configuration: Configuration,
+  ): Configuration {
+    const attributes = configuration as Attributes;
+    if (attributes.request === 'attach') {
+      return configuration;
+    }
+    const defaults = launchDefaults(folder);
+    const isInTerminal = (attributes.console ?? defaults.console) !== 'internalConsole';
+    return {
+      internalConsoleOptions: isInTerminal ? 'neverOpen' : 'openOnSessionStart',
+      ...defaults,
+      ...configuration,
+      ...workingFolder(attributes, folder),
+    };
+  }
+}
+
+async function withTarget(configuration: Configuration): Promise<Configuration | undefined> {
+  // F5 with no launch.json gives an empty configuration.
+  if (!configuration.request) {
+    const target = await currentFileTarget();
+    return target && { ...configuration, type: DEBUG_TYPE, ...target.attributes };
+  }
+  if (configuration.request === 'attach' && !configuration.processId && !configuration.port) {
+    const target = await pickAttachTarget();
+    return target && { ...configuration, ...target };
+  }
+  return configuration;
+}
+
+export function launchDefaults(folder: Folder): Partial<LaunchAttributes> {
+  const settings = vscode.workspace.getConfiguration('heatline', folder);
+  return {
+    collector: settings.get('collector'),
+    console: settings.get('console'),
+    runtimeExecutable: settings.get<string>('nodePath') || undefined,
+    vtunePath: settings.get<string>('vtunePath') || undefined,
+  };
+}
+
+/** A value of the wrong type is left as it is, for the adapter to name. */
+function workingFolder(
+  { cwd, program }: LaunchAttributes,
+  folder: Folder,
+): Partial<LaunchAttributes> {
+  const besideProgram = typeof program === 'string' && isAbsolute(program) ? dirname(program) : '';
+  const base = folder?.uri.fsPath ?? besideProgram;
+  return cwd === undefined || typeof cwd === 'string' ? { cwd: resolve(base, cwd ?? '') } : {};
+}

@@ -1,0 +1,174 @@
+/** The rows of the Launch dialog. */
+import { parseArgsStringToArgv } from 'string-argv';
+import * as vscode from 'vscode';
+import { RANGES, type ConsoleKind, type LaunchAttributes } from '../../protocol/debug';
+import { pickCollector } from './collectors';
+
+export type Options = Partial<LaunchAttributes>;
+
+export interface Field {
+  label: string;
+  icon: string;
+  /** The value as the row shows it. */
+  text(options: Options): string;
+  /** Asks for a new value. Undefined if the user cancels. */
+  edit(options: Options): Promise<Options | undefined>;
+}
+
+interface TextField {
+  label: string;
+  icon: string;
+  prompt: string;
+  /** Shown in place of an empty value. */
+  unset: string;
+  format(options: Options): string | undefined;
+  parse(text: string): Options;
+  validate?(text: string): string | undefined;
+}
+
+const CONSOLE_NAMES: Record<ConsoleKind, string> = {
+  internalConsole: 'Debug Console',
+  integratedTerminal: 'Terminal, where the program can read input',
+  externalTerminal: 'External terminal',
+};
+
+export function whyNotInRange(attribute: keyof typeof RANGES, text: string): string | undefined {
+  const [least, most] = RANGES[attribute];
+  const isValid = /^\s*\d+\s*$/.test(text) && Number(text) >= least && Number(text) <= most;
+  return isValid ? undefined : `Give a whole number from ${least} to ${most}.`;
+}
+
+function textField({ label, icon, prompt, unset, ...field }: TextField): Field {
+  return {
+    label,
+    icon,
+    text: (options) => field.format(options) || unset,
+    async edit(options) {
+      const text = await vscode.window.showInputBox({
+        title: label,
+        prompt,
+        value: field.format(options),
+        placeHolder: unset,
+        ignoreFocusOut: true,
+        validateInput: (text) => (text.trim() ? field.validate?.(text) : undefined),
+      });
+      return text === undefined ? undefined : field.parse(text.trim());
+    },
+  };
+}
+
+function numberField(
+  attribute: 'port' | 'interval' | 'repeat',
+  words: Pick<TextField, 'label' | 'icon' | 'prompt' | 'unset'>,
+): Field {
+  return textField({
+    ...words,
+    format: (options) => options[attribute]?.toString(),
+    parse: (text) => ({ [attribute]: text ? Number(text) : undefined }),
+    validate: (text) => whyNotInRange(attribute, text),
+  });
+}
+
+function quoted(word: string): string {
+  const quote = word.includes('"') ? "'" : '"';
+  return /^[^\s"']+$/.test(word) ? word : quote + word + quote;
+}
+
+/** As a shell reads them: the quotes of `--name="a b"` are not passed on. */
+function splitWords(text: string): string[] {
+  return parseArgsStringToArgv(text.replace(/(^|\s)([^\s"']+)(["'])(.*?)\3/g, '$1$3$2$4$3'));
+}
+
+const argumentsField = textField({
+  label: 'Arguments',
+  icon: 'symbol-parameter',
+  prompt: 'Put quotes around an argument that holds a space',
+  unset: 'none',
+  format: ({ args }) => args?.map(quoted).join(' '),
+  parse: (text) => ({ args: text ? splitWords(text) : undefined }),
+});
+
+const folderField = textField({
+  label: 'Working Folder',
+  icon: 'folder',
+  prompt: 'A relative path starts at the workspace folder',
+  unset: 'the workspace folder',
+  format: ({ cwd }) => cwd,
+  parse: (text) => ({ cwd: text || undefined }),
+});
+
+const environmentField = textField({
+  label: 'Environment',
+  icon: 'symbol-variable',
+  prompt: 'Variables to add, such as NODE_ENV=production GREETING="good day"',
+  unset: 'no changes',
+  format: ({ env = {} }) =>
+    Object.entries(env)
+      .map(([name, value]) => `${name}=${quoted(value ?? '')}`)
+      .join(' '),
+  parse: (text) => {
+    const pairs = splitWords(text).map((word) => word.split(/=(.*)/s, 2) as [string, string]);
+    return { env: text ? Object.fromEntries(pairs) : undefined };
+  },
+  validate: (text) => {
+    const stray = splitWords(text).find((word) => !/^[^=]+=/.test(word));
+    return stray === undefined ? undefined : `"${stray}" is not of the form NAME=value.`;
+  },
+});
+
+const nodeField = textField({
+  label: 'Node Executable',
+  icon: 'file-binary',
+  prompt: 'The path of the Node.js to run the program with',
+  unset: 'node, from PATH',
+  format: ({ runtimeExecutable }) => runtimeExecutable,
+  parse: (text) => ({ runtimeExecutable: text || undefined }),
+});
+
+const collectorField: Field = {
+  label: 'Collector',
+  icon: 'dashboard',
+  text: ({ collector, events, vtuneAnalysis }) =>
+    [collector, events?.join(', '), vtuneAnalysis].filter(Boolean).join(': '),
+  edit: pickCollector,
+};
+
+const consoleField: Field = {
+  label: 'Output',
+  icon: 'terminal',
+  text: ({ console = 'internalConsole' }) => CONSOLE_NAMES[console],
+  async edit() {
+    const items = Object.entries(CONSOLE_NAMES).map(([console, label]) => ({ label, console }));
+    const item = await vscode.window.showQuickPick(items, { title: 'Output' });
+    return item && { console: item.console as ConsoleKind };
+  },
+};
+
+export const repeatField = numberField('repeat', {
+  label: 'Runs',
+  icon: 'layers',
+  prompt: 'How many times to run it. With 5 a side, a comparison can tell a change from noise',
+  unset: '1',
+});
+
+export const FIELDS: Field[] = [
+  argumentsField,
+  folderField,
+  environmentField,
+  numberField('port', {
+    label: 'Port',
+    icon: 'globe',
+    prompt: 'For a server: passed to it as PORT',
+    unset: 'none',
+  }),
+  nodeField,
+  collectorField,
+  numberField('interval', {
+    label: 'Sampling Interval (µs)',
+    icon: 'watch',
+    prompt: 'Microseconds between samples. A short program needs a short interval',
+    unset: '1000',
+  }),
+  repeatField,
+  consoleField,
+];

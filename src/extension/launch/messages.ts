@@ -1,0 +1,42 @@
+import * as vscode from 'vscode';
+
+/** Buttons, by their labels. */
+export type Actions = Record<string, () => unknown>;
+
+const SHOW = {
+  information: vscode.window.showInformationMessage,
+  warning: vscode.window.showWarningMessage,
+  error: vscode.window.showErrorMessage,
+};
+
+/** Shows a notification without waiting for it. It can quote a program, so it holds no links. */
+export function notify(level: keyof typeof SHOW, text: string, actions: Actions = {}): void {
+  async function show(): Promise<void> {
+    const label = await SHOW[level](text.replaceAll('](', ']\u200b('), ...Object.keys(actions));
+    if (label !== undefined) {
+      await actions[label]();
+    }
+  }
+  show().catch(reportFailure);
+}
+
+export function reportFailure(error: unknown): void {
+  if (!(error instanceof vscode.CancellationError)) {
+    notify('error', error instanceof Error ? error.message : String(error));
+  }
+}
+
+/** Keeps `$(name)` in a user's text from being drawn as an icon. */
+export function plainLabel(text: string): string {
+  return text.replaceAll('$(', '$\u200b(');
+}
+
+/** Whether the workspace is trusted. If it is not, says so. */
+export function checkTrust(): boolean {
+  if (!vscode.workspace.isTrusted) {
+    notify('warning', 'Profiling runs code, so it needs a workspace that you trust.', {
+      'Manage Workspace Trust': () => vscode.commands.executeCommand('workbench.trust.manage'),
+    });
+  }
+  return vscode.workspace.isTrusted;
+}

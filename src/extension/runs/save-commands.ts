@@ -1,0 +1,110 @@
+/** Commands that write a run to a file of the user's. Without a row, they take the run shown. */
+import { homedir } from 'node:os';
+import * as vscode from 'vscode';
+import type { ExportFormat, RunRef } from '../../protocol/runs';
+import type { Selection } from '../../protocol/views';
+import type { Commands } from '../launch/commands';
+import type { Services } from '../services';
+import { pickEntry } from './pick-runs';
+import { RunNode } from './run-nodes';
+import type { RunStore } from './run-store';
+
+interface FormatItem extends vscode.QuickPickItem {
+  format: ExportFormat;
+  extension: string;
+}
+
+interface Subject {
+  run: RunRef;
+  selection: Selection;
+}
+
+const RUN_FORMATS: FormatItem[] = [
+  {
+    label: 'With Sources',
+    detail: 'Holds the text of every sampled file, so it shows the same heat anywhere.',
+    format: 'heatline',
+    extension: 'heatline',
+  },
+  {
+    label: 'Without Sources',
+    detail: 'Holds figures, function names and paths, but no source code.',
+    format: 'heatline-without-sources',
+    extension: 'heatline',
+  },
+];
+
+const EXPORT_FORMATS: FormatItem[] = [
+  {
+    label: '.cpuprofile',
+    description: 'for Chrome DevTools and speedscope',
+    format: 'cpuprofile',
+    extension: 'cpuprofile',
+  },
+  {
+    label: 'pprof',
+    description: 'for go tool pprof, Pyroscope and Parca',
+    format: 'pprof',
+    extension: 'pb.gz',
+  },
+  { label: 'CSV', description: 'for a spreadsheet', format: 'csv', extension: 'csv' },
+];
+
+export function saveCommands(store: RunStore, { engine, display }: Services): Commands {
+  async function subjectFor(clicked: unknown, title: string): Promise<Subject | undefined> {
+    const shown = display.shown?.kind === 'run' ? display.shown : undefined;
+    if (!(clicked instanceof RunNode) && shown && !shown.run.live) {
+      return shown;
+    }
+    const node = clicked instanceof RunNode ? clicked : await pickEntry(store, title);
+    if (!node) {
+      return undefined;
+    }
+    const isShown =
+      shown?.run.paths[0] === node.runs[0].paths[0] &&
+      shown.selection.region === node.selection.region;
+    return { run: node.runs[0], selection: isShown ? shown.selection : node.selection };
+  }
+
+  async function write(
+    { run, selection }: Subject,
+    title: string,
+    formats: FormatItem[],
+  ): Promise<void> {
+    const item = await vscode.window.showQuickPick(formats, { title, placeHolder: run.title });
+    const target = item && (await askForFile(title, run, item.extension));
+    if (item && target) {
+      await vscode.window.withProgress(
+        { location: vscode.ProgressLocation.Window, title: 'Heatline: writing the file' },
+        () => engine.export(run, selection, item.format, target.fsPath),
+      );
+      vscode.window.setStatusBarMessage('$(check) Heatline: saved', 4000);
+    }
+  }
+
+  return {
+    saveRunAs: async (node) => {
+      const subject = await subjectFor(node, 'Save Run As');
+      if (subject) {
+        await write({ run: subject.run, selection: {} }, 'Save Run As', RUN_FORMATS);
+      }
+    },
+    export: async (node) => {
+      const subject = await subjectFor(node, 'Export');
+      if (subject) {
+        await write(subject, 'Export', EXPORT_FORMATS);
+      }
+    },
+  };
+}
+
+async function askForFile(
+  title: string,
+  run: RunRef,
+  extension: string,
+): Promise<vscode.Uri | undefined> {
+  const name = run.title.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-|-$/g, '') || 'run';
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
+  const defaultUri = vscode.Uri.joinPath(folder, `${name}.${extension}`);
+  return vscode.window.showSaveDialog({ title, defaultUri });
+}
