@@ -1,6 +1,6 @@
 import type { Keymap } from '../controls/keys';
 import { send } from '../host/extension';
-import type { RowBehaviour, Rows, RowSelection } from './grid-types';
+import type { RowAction, RowBehaviour, Rows, RowSelection } from './grid-types';
 
 interface GridState<Row> extends RowBehaviour<Row> {
   rows: Rows<Row>;
@@ -38,11 +38,16 @@ function movementKeys<Row>({ rows, selection, rowsOnScreen, moveTo }: GridState<
 }
 
 function rowKeys<Row>({ onOpen, actions = [] }: GridState<Row>, row: Row): Keymap {
-  const keymap: Keymap = { Enter: () => onOpen?.(row, false), ' ': () => onOpen?.(row, true) };
-  for (const action of actions.filter(({ appliesTo }) => appliesTo?.(row) ?? true)) {
-    keymap[action.key] = () => action.run(row);
-  }
-  return keymap;
+  return {
+    Enter: () => onOpen?.(row, false),
+    ' ': () => onOpen?.(row, true),
+    ...actionKeys(actions, row),
+  };
+}
+
+export function actionKeys<Row>(actions: RowAction<Row>[], row: Row): Keymap {
+  const applicable = actions.filter((action) => action.appliesTo?.(row) ?? true);
+  return Object.fromEntries(applicable.map((action) => [action.key, () => action.run(row)]));
 }
 
 function treeKeys<Row>({ tree, selection, moveTo }: GridState<Row>, row: Row): Keymap {

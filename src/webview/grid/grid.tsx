@@ -16,6 +16,8 @@ interface GridProps<Row, By extends string> extends RowBehaviour<Row>, PositionO
   sorting?: Sorting<By>;
   /** Says why there are no rows, and what to do about it. */
   empty: ComponentChildren;
+  /** A sentence about the current row, shown in full under the grid. */
+  explain?: (row: Row) => string | null;
   /** Makes it as high as its rows, up to this many. Otherwise it fills the view. */
   maxRows?: number;
 }
@@ -39,6 +41,8 @@ export function Grid<Row, By extends string>(props: GridProps<Row, By>): VNode {
   });
   const rowsOnScreen = Math.max(1, endIndex - startIndex - 1);
   const keymap = gridKeymap({ ...behaviour, ...position, rows, rowsOnScreen });
+  const current = rows.at(cursor);
+  const explanation = current !== undefined && props.explain?.(current);
   const depths = tree ? visible.map(({ row }) => tree.nestingOf(row).depth) : [];
 
   return (
@@ -72,6 +76,7 @@ export function Grid<Row, By extends string>(props: GridProps<Row, By>): VNode {
           ))}
         </div>
       </div>
+      {explanation && <p class="explanation" aria-live="polite">{explanation}</p>}
       {rows.count === 0 && <Placeholder>{props.empty}</Placeholder>}
     </div>
   );

@@ -1,0 +1,45 @@
+/** The words and colours that stand for categories, states and places throughout the report. */
+import { countText } from '../protocol/figure-text';
+import type { Category, Metric, SourcePlace } from '../protocol/views';
+
+export const CATEGORY_LABELS: Record<Category, string> = {
+  own: 'Own code',
+  dependency: 'Dependencies',
+  node: 'Node.js',
+  gc: 'Garbage collection',
+  other: 'Other',
+};
+
+/** A part of a whole, with the name of its colour in the stylesheet. */
+export interface Slice {
+  label: string;
+  colour: string;
+}
+
+export function categorySlice(category: string): Slice {
+  return { label: CATEGORY_LABELS[category as Category], colour: `--colour-${category}` };
+}
+
+export function stateSlice(state: string): Slice {
+  return { label: state, colour: `--colour-${state.toLowerCase().replaceAll(' ', '-')}` };
+}
+
+export function metricTitle({ name }: Metric): string {
+  return name === 'time' ? 'Time' : name;
+}
+
+export function baseName(file: string): string {
+  return file.startsWith('node:') ? file : (file.split(/[\\/]/).at(-1) ?? file);
+}
+
+export function placeText({ file, line }: Pick<SourcePlace, 'file' | 'line'>): string {
+  return file && line !== null ? `${file}:${line}` : (file ?? '');
+}
+
+export function shortPlaceText({ file, line }: Pick<SourcePlace, 'file' | 'line'>): string {
+  return placeText({ file: file && baseName(file), line });
+}
+
+export function counted(count: number, noun: string): string {
+  return `${countText(count)} ${noun}${count === 1 ? '' : 's'}`;
+}

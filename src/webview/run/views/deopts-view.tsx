@@ -1,0 +1,54 @@
+import type { VNode } from 'preact';
+import { countText } from '../../../protocol/figure-text';
+import type { DeoptRow } from '../../../protocol/views';
+import { Answered, Notes } from '../../controls/notices';
+import { CodeName, nameColumn } from '../../grid/code-cell';
+import { Grid } from '../../grid/grid';
+import type { Column } from '../../grid/grid-types';
+import { useCodeRows } from '../row-actions';
+import { usePagedView, useRun } from '../run-context';
+import { NoRows } from './view-parts';
+
+const reasonText = (row: DeoptRow): string => `${row.reason}: ${row.explanation}`;
+
+const COLUMNS: Column<DeoptRow>[] = [
+  {
+    ...nameColumn('Where optimised code gave up'),
+    render: (row) => (
+      <CodeName code={row}>
+        {row.hot && (
+          <span class="badge" title="This function takes enough of the run to matter">
+            hot
+          </span>
+        )}
+      </CodeName>
+    ),
+  },
+  { title: 'Reason', class: 'wide', text: (row) => row.reason, tooltip: reasonText },
+  { title: 'Count', class: 'number', text: (row) => countText(row.count) },
+];
+
+export function DeoptsView(): VNode {
+  const { selection } = useRun();
+  const { answer, rows } = usePagedView('deopts', {});
+  const behaviour = useCodeRows();
+  return (
+    <Answered answer={answer}>
+      {({ basis }) => (
+        <>
+          <Grid
+            id="deopts"
+            label="Deoptimisations"
+            order={selection}
+            rows={rows}
+            columns={COLUMNS}
+            {...behaviour}
+            explain={(row) => row.explanation}
+            empty={<NoRows>V8 deoptimised nothing in this run, so there is nothing to fix.</NoRows>}
+          />
+          <Notes notes={basis.notes} />
+        </>
+      )}
+    </Answered>
+  );
+}

@@ -1,0 +1,80 @@
+import type { VNode } from 'preact';
+import { shareText } from '../../../protocol/figure-text';
+import type { FlameBox } from '../../../protocol/views';
+import { Answered, Notes, Placeholder } from '../../controls/notices';
+import type { BoxStyle } from '../../flame/draw-flame';
+import { FlameGraph } from '../../flame/flame-graph';
+import { usePlace } from '../../host/saved-state';
+import { placeText } from '../../labels';
+import { figureText } from '../figure-columns';
+import { useCodeActions } from '../row-actions';
+import { useView } from '../run-context';
+import { NoRows, useFrameChoices } from './view-parts';
+
+export function FlameView(): VNode {
+  const [zoom, setZoom] = usePlace<string | undefined>('flame.zoom', undefined);
+  const [search, setSearch] = usePlace('flame.search', '');
+  const [frames, frameChoices] = useFrameChoices();
+  const answer = useView('flame', { ...frames, zoom, search: search || undefined });
+  const matchedShare = answer.value?.matchedShare ?? null;
+  const { source, calls, details } = useCodeActions();
+
+  return (
+    <>
+      <div class="toolbar">
+        <div class="search-box">
+          <input
+            class="input"
+            type="text"
+            aria-label="Search the flame graph"
+            placeholder="Search"
+            spellcheck={false}
+            value={search}
+            onInput={(event) => setSearch(event.currentTarget.value)}
+          />
+          <span class="muted" role="status">
+            {matchedShare !== null && `${shareText(matchedShare)} matches`}
+          </span>
+        </div>
+        {frameChoices}
+      </div>
+      <Answered answer={answer}>
+        {({ basis, boxes }) => (
+          <>
+            {boxes.length === 0 ? (
+              <Placeholder>
+                <NoRows />
+              </Placeholder>
+            ) : (
+              <FlameGraph
+                label="Flame graph"
+                boxes={boxes}
+                zoom={zoom}
+                onZoom={setZoom}
+                styleOf={(box) => styleOf(box, matchedShare !== null)}
+                describe={(box) => ({
+                  place: placeText(box),
+                  facts: [
+                    ['Total', figureText(box.total, basis)],
+                    ['Self', figureText(box.self, basis)],
+                  ],
+                })}
+                onOpen={source.run}
+                actions={[source, calls, details]}
+              />
+            )}
+            <Notes notes={basis.notes} />
+          </>
+        )}
+      </Answered>
+    </>
+  );
+}
+
+/** A search fades everything but its matches. */
+function styleOf(box: FlameBox, isSearching: boolean): BoxStyle {
+  const fill = `--flame-${box.category}`;
+  return isSearching && !box.matches
+    ? { fill, text: '--muted', label: box.name, strength: 0.2 }
+    : { fill, text: '--flame-text', label: box.name };
+}

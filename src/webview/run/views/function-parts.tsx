@@ -1,0 +1,134 @@
+/** What Caller/Callee and Details share: one function, its history, and the calls around it. */
+import type { ComponentChildren, VNode } from 'preact';
+import type { Basis, CallRow, Calls, FunctionRow, ViewAnswer } from '../../../protocol/views';
+import { IconButton, LinkButton } from '../../controls/buttons';
+import { handleKey } from '../../controls/keys';
+import { Answered, Notes, Placeholder } from '../../controls/notices';
+import { Facts } from '../../controls/tooltip';
+import { nameColumn, Swatch } from '../../grid/code-cell';
+import { Grid } from '../../grid/grid';
+import { listedRows } from '../../grid/rows';
+import { askRun } from '../../host/extension';
+import { useAnswer } from '../../host/use-answer';
+import { categorySlice, placeText, shortPlaceText } from '../../labels';
+import { figureColumns, figureText } from '../figure-columns';
+import { useCodeActions } from '../row-actions';
+import { useRun } from '../run-context';
+import { NoRows } from './view-parts';
+
+interface FunctionViewProps<Name extends 'calls' | 'functionDetails'> {
+  name: Name;
+  children: (answer: ViewAnswer<Name>) => ComponentChildren;
+}
+
+/** Shows the chosen function, or the hottest one until there is a choice. */
+export function FunctionView<Name extends 'calls' | 'functionDetails'>(
+  props: FunctionViewProps<Name>,
+): VNode {
+  const { selection, revision, navigation } = useRun();
+  const { functionId: chosen, back, forward } = navigation;
+  const answer = useAnswer([chosen, selection, revision], async () => {
+    const functionId =
+      chosen ?? (await askRun('functions', selection, { limit: 1 })).rows.at(0)?.functionId;
+    return functionId === undefined ? null : askRun(props.name, selection, { functionId });
+  });
+  const keymap = { Backspace: back, 'Shift+Backspace': forward };
+
+  return (
+    <div class="function-view" onKeyDown={(event) => handleKey(event, keymap)}>
+      <Answered answer={answer}>
+        {(value) =>
+          value ? (
+            <>
+              {props.children(value)}
+              <Notes notes={value.basis.notes} />
+            </>
+          ) : (
+            <Placeholder>
+              <NoRows />
+            </Placeholder>
+          )
+        }
+      </Answered>
+    </div>
+  );
+}
+
+interface FunctionCardProps {
+  row: FunctionRow;
+  basis: Basis;
+  /** More names and figures to list. */
+  facts?: [string, string][];
+}
+
+export function FunctionCard({ row, basis, facts = [] }: FunctionCardProps): VNode {
+  const { back, forward, tab } = useRun().navigation;
+  const { open, calls, details } = useCodeActions();
+  const other = tab === 'calls' ? details : calls;
+  const total: [string, string][] = row.total ? [['Total', figureText(row.total, basis)]] : [];
+  return (
+    <section class="function-card" aria-label="Current function">
+      <div class="function-title">
+        <Swatch slice={categorySlice(row.category)} />
+        <h2 title={row.name} aria-live="polite">
+          {row.name}
+        </h2>
+        {row.tiers.length > 0 && <span class="badge">recompiled</span>}
+        <span class="spare" title={placeText(row)}>
+          {row.script !== null && (
+            <LinkButton label={shortPlaceText(row)} onClick={() => open(row, true)} />
+          )}
+        </span>
+        <IconButton
+          icon="arrow-left"
+          label="Back (Backspace)"
+          disabled={!back}
+          onClick={() => back?.()}
+        />
+        <IconButton
+          icon="arrow-right"
+          label="Forward (Shift+Backspace)"
+          disabled={!forward}
+          onClick={() => forward?.()}
+        />
+        <IconButton icon={other.icon} label={other.label} onClick={() => other.run(row)} />
+      </div>
+      <Facts facts={[...total, ['Self', figureText(row.self, basis)], ...facts]} />
+    </section>
+  );
+}
+
+const SIDES = {
+  callers: { title: 'Callers', empty: 'Nothing calls it here: it is at the root of its stacks.' },
+  callees: { title: 'Callees', empty: 'No call that it makes was sampled.' },
+};
+
+interface CallsGridProps {
+  calls: Calls;
+  side: keyof typeof SIDES;
+  maxRows?: number;
+}
+
+/** A click walks to the caller or callee. */
+export function CallsGrid({ calls, side, maxRows }: CallsGridProps): VNode {
+  const { navigation, selection } = useRun();
+  const { source } = useCodeActions();
+  const { functionId } = calls.function;
+  const { title, empty } = SIDES[side];
+  return (
+    <Grid
+      id={side}
+      label={title}
+      order={[functionId, selection]}
+      rows={listedRows(calls[side])}
+      columns={[
+        nameColumn(title),
+        ...figureColumns<CallRow>('total', calls.basis, (row) => row.total),
+      ]}
+      onOpen={(row) => navigation.visit(row.functionId, functionId)}
+      actions={[source]}
+      maxRows={maxRows}
+      empty={selection.filter ? 'None matches the filter.' : empty}
+    />
+  );
+}

@@ -1,0 +1,2 @@
+/** The build gathers imported stylesheets into `report.css`. */
+declare module '*.css';
