@@ -16,9 +16,9 @@ export interface ReportDefaults {
   thresholdPercent: number;
 }
 
-export type ReportCommand = 'export' | 'showSourceDiff' | 'showAccuracy';
+export type ReportCommand = 'export' | 'profilePrecisely' | 'showSourceDiff' | 'showAccuracy';
 
-/** A question about the run or the comparison that the report shows. */
+/** A question about what the report shows. In a comparison, `run` is the first current run. */
 export type ViewRequest =
   | { kind: 'run'; name: ViewName; selection: Selection; query: ViewQuery<ViewName> }
   | {

@@ -1,8 +1,7 @@
 /** The words and colours that stand for categories, states and places throughout the report. */
-import { countText } from '../protocol/figure-text';
 import type { Category, Metric, SourcePlace } from '../protocol/views';
 
-export const CATEGORY_LABELS: Record<Category, string> = {
+const CATEGORY_LABELS: Record<Category, string> = {
   own: 'Own code',
   dependency: 'Dependencies',
   node: 'Node.js',
@@ -21,11 +20,14 @@ export function categorySlice(category: string): Slice {
 }
 
 export function stateSlice(state: string): Slice {
-  return { label: state, colour: `--colour-${state.toLowerCase().replaceAll(' ', '-')}` };
+  return {
+    label: capitalised(state),
+    colour: `--colour-${state.toLowerCase().replaceAll(' ', '-')}`,
+  };
 }
 
 export function metricTitle({ name }: Metric): string {
-  return name === 'time' ? 'Time' : name;
+  return name === 'time' || name === 'samples' ? capitalised(name) : name;
 }
 
 export function baseName(file: string): string {
@@ -40,6 +42,6 @@ export function shortPlaceText({ file, line }: Pick<SourcePlace, 'file' | 'line'
   return placeText({ file: file && baseName(file), line });
 }
 
-export function counted(count: number, noun: string): string {
-  return `${countText(count)} ${noun}${count === 1 ? '' : 's'}`;
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -1,7 +1,7 @@
 /** What a report asks of the editor and the engine. */
 import * as vscode from 'vscode';
 import type { ReportCommand, ReportDefaults, ViewRequest } from '../../protocol/report';
-import type { Shown } from '../../protocol/runs';
+import type { RunRef, Shown } from '../../protocol/runs';
 import type { Engine } from '../services';
 
 export function readDefaults(): ReportDefaults {
@@ -14,20 +14,31 @@ export function readDefaults(): ReportDefaults {
 }
 
 export async function answer(engine: Engine, shown: Shown, request: ViewRequest): Promise<unknown> {
-  if (request.kind === 'run' && shown.kind === 'run') {
-    return engine.view(shown.run, request.name, request.selection, request.query);
+  if (request.kind === 'run') {
+    return engine.view(currentRun(shown), request.name, request.selection, request.query);
   }
-  if (request.kind === 'comparison' && shown.kind === 'comparison') {
+  if (shown.kind === 'comparison') {
     return engine.comparisonView(shown.comparison, request.name, request.options, request.query);
   }
-  throw new Error(`This report does not show a ${request.kind}.`);
+  throw new Error('This report does not show a comparison.');
+}
+
+function currentRun(shown: Shown): RunRef {
+  return shown.kind === 'run' ? shown.run : shown.comparison.head[0];
 }
 
 /** The commands act on what the editor paints, so the caller first makes that its own run. */
-export async function runCommand(command: ReportCommand, extensionUri: vscode.Uri): Promise<void> {
+export async function runCommand(
+  command: ReportCommand,
+  shown: Shown,
+  extensionUri: vscode.Uri,
+): Promise<void> {
   switch (command) {
     case 'export':
       await vscode.commands.executeCommand('heatline.export');
+      break;
+    case 'profilePrecisely':
+      await vscode.commands.executeCommand('heatline.profileAgainPrecisely', currentRun(shown));
       break;
     case 'showSourceDiff':
       await vscode.commands.executeCommand('heatline.showSourceDiff');

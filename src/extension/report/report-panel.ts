@@ -83,7 +83,7 @@ export class ReportPanel {
         return copyText(message.text);
       case 'command':
         await this.paint();
-        return runCommand(message.command, this.extensionUri);
+        return runCommand(message.command, this.shown, this.extensionUri);
     }
   }
 

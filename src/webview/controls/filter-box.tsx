@@ -161,7 +161,7 @@ function FilterError({ text, error }: FilterErrorProps): VNode {
         <mark>{text.charAt(offset) || ' '}</mark>
         {text.slice(offset + 1)}
       </div>
-      Column {error.column}: {error.message}
+      Column {error.column}: {error.message}.
     </div>
   );
 }

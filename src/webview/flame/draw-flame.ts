@@ -31,7 +31,12 @@ export function drawFlame<Item extends Box>(surface: Surface, scene: Scene<Item>
     const left = Math.round(box.start * surface.width);
     const width = Math.round((box.start + box.width) * surface.width) - left;
     // A gap parts neighbours, unless it would leave nothing of them.
-    return [left, box.depth * BOX_HEIGHT - scrollTop, width > 2 ? width - 1 : width, BOX_HEIGHT - 1];
+    return [
+      left,
+      box.depth * BOX_HEIGHT - scrollTop,
+      width > 2 ? width - 1 : width,
+      BOX_HEIGHT - 1,
+    ];
   };
 
   const firstDepth = Math.floor(scrollTop / BOX_HEIGHT);

@@ -20,7 +20,11 @@ export function levelsOf<Item extends Box>(boxes: Item[]): Item[][] {
   return levels.map((level) => level.sort((a, b) => a.start - b.start));
 }
 
-export function boxAt<Item extends Box>(levels: Item[][], depth: number, x: number): Item | undefined {
+export function boxAt<Item extends Box>(
+  levels: Item[][],
+  depth: number,
+  x: number,
+): Item | undefined {
   return levels[depth]?.find((box) => box.start <= x && x < box.start + box.width);
 }
 

@@ -1,7 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Category, SourcePlace } from '../../protocol/views';
-import { categorySlice, placeText, shortPlaceText, type Slice } from '../labels';
+import { baseName, categorySlice, placeText, shortPlaceText, type Slice } from '../labels';
 import type { Column } from './grid-types';
+
+export const OPEN_SOURCE = { label: 'Open Source', icon: 'go-to-file', key: 's' };
 
 export function Swatch({ slice }: { slice: Slice }): VNode {
   return <span class="swatch" title={slice.label} style={{ color: `var(${slice.colour})` }} />;
@@ -39,6 +41,17 @@ export function nameColumn<Row extends NamedCode>(title: string): Column<Row> {
     tooltip: codeText,
     render: (row) => <CodeName code={row} />,
   };
+}
+
+export function FileName({ file, category }: { file: string; category: Category }): VNode {
+  const name = baseName(file);
+  return (
+    <>
+      <Swatch slice={categorySlice(category)} />
+      <span class="name">{name}</span>
+      <span class="place">{file.slice(0, -name.length - 1)}</span>
+    </>
+  );
 }
 
 interface CodeLine extends NamedCode {

@@ -76,7 +76,11 @@ export function Grid<Row, By extends string>(props: GridProps<Row, By>): VNode {
           ))}
         </div>
       </div>
-      {explanation && <p class="explanation" aria-live="polite">{explanation}</p>}
+      {explanation && (
+        <p class="explanation" aria-live="polite">
+          {explanation}
+        </p>
+      )}
       {rows.count === 0 && <Placeholder>{props.empty}</Placeholder>}
     </div>
   );

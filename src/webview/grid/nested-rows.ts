@@ -21,7 +21,10 @@ export function useOpenParents(
   order: unknown,
 ): { openParents: OpenParents; toggle: (ordinal: number, childCount: number) => void } {
   const key = JSON.stringify(order);
-  const [saved, save] = usePlace<{ key: string; open: OpenParents }>(`${id}.open`, { key, open: {} });
+  const [saved, save] = usePlace<{ key: string; open: OpenParents }>(`${id}.open`, {
+    key,
+    open: {},
+  });
   const openParents = saved.key === key ? saved.open : {};
   const toggle = (ordinal: number, childCount: number): void => {
     const { [ordinal]: wasOpen, ...others } = openParents;

@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
-import { countText, shareText, valueText } from '../../protocol/figure-text';
+import { counted, countText, shareText, valueText } from '../../protocol/figure-text';
 import type { Basis, Figure } from '../../protocol/views';
 import type { Column } from '../grid/grid-types';
-import { counted, metricTitle } from '../labels';
+import { metricTitle } from '../labels';
 
 /** Such as `59% · 120 ms · 118 samples`. */
 export function figureText(figure: Figure, { metric }: Basis): string {
   const parts = [
     shareText(figure.share),
-    metric.name !== 'samples' && valueText(figure.value, metric.unit),
+    metric.name !== 'samples' && valueText(figure.value, metric),
     figure.samples !== null && counted(figure.samples, 'sample'),
   ];
   return parts.filter(Boolean).join(' · ');
@@ -51,7 +51,7 @@ export function figureColumns<Row>(
     title: metric.unit === 'count' && metric.name !== 'samples' ? 'Events' : metricTitle(metric),
     fullTitle: `${title} ${metric.name}`,
     class: 'number value',
-    text: ofFigure((figure) => valueText(figure.value, metric.unit)),
+    text: ofFigure((figure) => valueText(figure.value, metric)),
   };
   const samples: Column<Row> = {
     ...common,

@@ -1,4 +1,5 @@
 import type { SourcePlace } from '../../protocol/views';
+import { OPEN_SOURCE } from '../grid/code-cell';
 import type { RowAction, RowBehaviour } from '../grid/grid-types';
 import { revealSource } from '../host/extension';
 import type { TabId } from './navigation';
@@ -23,9 +24,7 @@ export function useCodeActions(): CodeActions {
   return {
     open: (place, preserveFocus) => revealSource(run, place, preserveFocus),
     source: {
-      label: 'Open Source',
-      icon: 'go-to-file',
-      key: 's',
+      ...OPEN_SOURCE,
       appliesTo: (place) => place.script !== null,
       run: (place) => revealSource(run, place, true),
     },

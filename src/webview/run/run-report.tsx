@@ -1,13 +1,12 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { countText, valueText } from '../../protocol/figure-text';
+import { counted, countText, timeText } from '../../protocol/figure-text';
 import type { Overview } from '../../protocol/views';
 import { IconButton } from '../controls/buttons';
 import { Answered } from '../controls/notices';
 import { Tabs } from '../controls/tabs';
 import { askRun, send } from '../host/extension';
 import { useAnswer } from '../host/use-answer';
-import { counted } from '../labels';
 import { useNavigation, type TabId } from './navigation';
 import { RunContext, useRun, type RunSubject } from './run-context';
 import { SelectionBar } from './selection/selection-bar';
@@ -89,7 +88,7 @@ function TitleBar(): VNode {
   const { knows, durationMs, threads, warnings } = overview;
   const facts = [
     run.live && 'recording',
-    knows.time && valueText(durationMs, 'ms'),
+    knows.time && timeText(durationMs),
     threads.length > 1 && counted(threads.length, 'thread'),
     overview.run.collector,
   ];

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { valueText } from '../../../protocol/figure-text';
+import { timeText } from '../../../protocol/figure-text';
 import { Dropdown } from '../../controls/fields';
 import { FilterBox } from '../../controls/filter-box';
 import { MetricPicker } from '../../controls/metric-picker';
@@ -28,7 +28,7 @@ function RegionPicker(): VNode {
   const { overview, selection, select } = useRun();
   const regions = overview.regions.map(({ region, title, durationMs }): [string, string] => [
     String(region),
-    `${title} (${valueText(durationMs, 'ms')})`,
+    `${title} (${timeText(durationMs)})`,
   ]);
   return (
     <Dropdown

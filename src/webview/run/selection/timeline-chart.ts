@@ -16,9 +16,9 @@ export interface Chart extends Omit<Timeline, 'series'> {
 /** What a bucket holds: for time, how much of a core was busy. */
 export function amountText(chart: Chart, value: number): string {
   if (chart.metric.unit !== 'ms') {
-    return valueText(value, chart.metric.unit);
+    return valueText(value, chart.metric);
   }
-  return `${Math.round((100 * value * chart.buckets) / chart.durationMs)}% CPU`;
+  return `${Math.round((100 * value * chart.buckets) / chart.durationMs)}% of a core`;
 }
 
 /** The value at the top of the chart. For time that is a whole number of cores. */

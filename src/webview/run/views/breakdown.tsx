@@ -29,7 +29,7 @@ export function Breakdown({ figures, basis, sliceOf }: BreakdownProps): VNode {
             <Swatch slice={part} />
             <span class="spare">{part.label}</span>
             <span class="number">{part.share > 0 && shareText(part.share)}</span>
-            <span class="number muted">{valueText(part.value, basis.metric.unit)}</span>
+            <span class="number muted">{valueText(part.value, basis.metric)}</span>
           </li>
         ))}
       </ul>

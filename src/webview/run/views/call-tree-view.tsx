@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { shareText } from '../../../protocol/figure-text';
+import { counted, shareText } from '../../../protocol/figure-text';
 import type { TreePage, TreeRow, TreeShape } from '../../../protocol/views';
 import { Button, Icon, IconButton } from '../../controls/buttons';
 import { PercentField, Segments } from '../../controls/fields';
@@ -11,7 +11,6 @@ import type { Column, RowAction } from '../../grid/grid-types';
 import type { Jump } from '../../grid/use-grid-position';
 import { askRun } from '../../host/extension';
 import { usePlace, usePreference } from '../../host/saved-state';
-import { counted } from '../../labels';
 import { figureColumns } from '../figure-columns';
 import { useCodeActions } from '../row-actions';
 import { usePagedView, useRun } from '../run-context';
@@ -106,7 +105,11 @@ export function CallTreeView(): VNode {
               onOpen={open}
               actions={[hotPathFromRow, calls, details]}
               empty={
-                hidden.trimmedNodes > 0 ? 'Every call is trimmed. Lower Trim to see them.' : <NoRows />
+                hidden.trimmedNodes > 0 ? (
+                  'Every call is trimmed. Lower Trim to see them.'
+                ) : (
+                  <NoRows />
+                )
               }
             />
             <Notes notes={[...hiddenNotes(hidden, shape), ...basis.notes]} />

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { heatStep, shareText } from '../../../protocol/figure-text';
+import { shareText } from '../../../protocol/figure-text';
+import { heatStep } from '../../../protocol/heat-steps';
 import type { FunctionDetails, LineRow } from '../../../protocol/views';
 import { Grid } from '../../grid/grid';
 import type { Column } from '../../grid/grid-types';

@@ -2,12 +2,11 @@ import type { VNode } from 'preact';
 import type { GroupRow, TableQuery } from '../../../protocol/views';
 import { Segments } from '../../controls/fields';
 import { Answered, Notes } from '../../controls/notices';
-import { Swatch } from '../../grid/code-cell';
+import { CodeName, FileName } from '../../grid/code-cell';
 import { Grid } from '../../grid/grid';
 import type { Sorting } from '../../grid/grid-header';
 import type { Column, RowAction, Sort } from '../../grid/grid-types';
 import { usePreference } from '../../host/saved-state';
-import { baseName, categorySlice } from '../../labels';
 import { selfAndTotalColumns } from '../figure-columns';
 import { useCodeActions } from '../row-actions';
 import { usePagedView, useRun } from '../run-context';
@@ -67,7 +66,7 @@ function GroupsTable({ by, onUngroup }: { by: GroupBy; onUngroup: () => void }):
     key: 'f',
     appliesTo: (row) => (by === 'file' ? row.script !== null : row.category === 'dependency'),
     run: (row) => {
-      select({ filter: `${by} = ${JSON.stringify(row.name)}` });
+      select({ filter: `${by} = "${row.name.replaceAll('"', '\\"')}"` });
       onUngroup();
     },
   };
@@ -104,15 +103,11 @@ function groupColumn(by: GroupBy): Column<GroupRow> {
     ascending: true,
     text: (row) => row.name,
     tooltip: (row) => row.name,
-    render: ({ name, category }) => {
-      const shortName = by === 'file' ? baseName(name) : name;
-      return (
-        <>
-          <Swatch slice={categorySlice(category)} />
-          <span class="name">{shortName}</span>
-          <span class="place">{name.slice(0, -shortName.length - 1)}</span>
-        </>
-      );
-    },
+    render: ({ name, category }) =>
+      by === 'file' ? (
+        <FileName file={name} category={category} />
+      ) : (
+        <CodeName code={{ name, category, file: null, line: null }} />
+      ),
   };
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { shareText } from '../../../protocol/figure-text';
+import { counted, shareText } from '../../../protocol/figure-text';
 import type { FunctionRow, LineRow, Summary, TreeRow } from '../../../protocol/views';
 import { LinkButton } from '../../controls/buttons';
 import { Answered, Notice } from '../../controls/notices';
@@ -31,7 +31,11 @@ export function SummaryView(): VNode {
           <div class="sections">
             <Rankings summary={summary} />
             <Section title="By category">
-              <Breakdown figures={summary.categories} basis={summary.basis} sliceOf={categorySlice} />
+              <Breakdown
+                figures={summary.categories}
+                basis={summary.basis}
+                sliceOf={categorySlice}
+              />
             </Section>
             <Section title="By VM state">
               <Breakdown figures={summary.states} basis={summary.basis} sliceOf={stateSlice} />
@@ -54,7 +58,8 @@ export function SummaryView(): VNode {
 }
 
 function SummaryNotices({ summary }: { summary: Summary }): VNode {
-  const { warnings } = useRun().overview;
+  const { warnings, run } = useRun().overview;
+  const { collector, command } = run;
   const { whyNoOwnCode, unplacedInlinedShare, basis } = summary;
   return (
     <>
@@ -65,8 +70,14 @@ function SummaryNotices({ summary }: { summary: Summary }): VNode {
       ))}
       {unplacedInlinedShare > NOTABLE_UNPLACED_SHARE && (
         <Notice kind="info">
-          {shareText(unplacedInlinedShare)} of this run is in inlined code, line unknown. The precise
-          collector places it.
+          {shareText(unplacedInlinedShare)} of this run is in inlined code, line unknown. The
+          precise collector can place it.{' '}
+          {collector === 'inspector' && command && (
+            <LinkButton
+              label="Profile again precisely"
+              onClick={() => send({ type: 'command', command: 'profilePrecisely' })}
+            />
+          )}
         </Notice>
       )}
       {basis.notes.map((note) => (
@@ -86,9 +97,10 @@ function Rankings({ summary }: { summary: Summary }): VNode {
     navigation.setWantsHotPath(true);
     navigation.goTo('tree');
   };
+  const pathLength = (hotPath.at(-1)?.depth ?? 0) + 1;
   const pathTitle =
-    hotPath.length > TOP_ROWS
-      ? `The innermost ${TOP_ROWS} of ${hotPath.length} calls`
+    pathLength > TOP_ROWS
+      ? `The innermost ${TOP_ROWS} of ${counted(pathLength, 'call')}`
       : 'From caller to callee';
 
   return (
@@ -103,7 +115,10 @@ function Rankings({ summary }: { summary: Summary }): VNode {
           empty={<NoLines />}
         />
       </Section>
-      <Section title="Hottest functions" link={['All functions', () => navigation.goTo('functions')]}>
+      <Section
+        title="Hottest functions"
+        link={['All functions', () => navigation.goTo('functions')]}
+      >
         <Grid
           {...common}
           id="top-functions"
