@@ -62,7 +62,8 @@ function FunctionsTable(): VNode {
   const { answer, rows } = usePagedRows(
     [order, openParents, revision],
     withChildren(
-      (offset, limit) => askRun('functions', selection, { ...sorting.sort, offset, limit }),
+      (offset: number, limit: number) =>
+        askRun('functions', selection, { ...sorting.sort, offset, limit }),
       openParents,
       partsOf,
     ),
