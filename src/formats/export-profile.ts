@@ -1,7 +1,6 @@
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import type { Profile } from '../model/profile';
-import { encodePprof } from './pprof/encode-pprof';
 import { encodeCpuProfile } from './v8/encode-cpu-profile';
 import { writeAtomically } from './write-atomically';
 
@@ -11,9 +10,9 @@ export async function exportProfile(
   format: 'cpuprofile' | 'pprof',
   path: string,
 ): Promise<void> {
-  const content =
-    format === 'pprof'
-      ? await promisify(gzip)(Buffer.concat([...encodePprof(profile)]))
-      : encodeCpuProfile(profile);
-  await writeAtomically(path, content);
+  if (format === 'cpuprofile') {
+    return writeAtomically(path, encodeCpuProfile(profile));
+  }
+  const { encodePprof } = await import('./pprof/encode-pprof');
+  await writeAtomically(path, await promisify(gzip)(Buffer.concat([...encodePprof(profile)])));
 }

@@ -4,14 +4,16 @@ import type { ProfileBuilder } from '../model/profile-builder';
 import type { Progress } from '../model/progress';
 import { withContent, type ContentEvents } from './file-content';
 import { NotAProfile, type Format } from './format';
-import { pprofFormat } from './pprof/pprof-format';
-import { isRunFile, readRun } from './run-file/read-run';
-import { v8LogFormat } from './v8-log/v8-log-format';
+import { isRunFile } from './run-file/layout';
 import { v8JsonFormat } from './v8/v8-json-format';
-import { vtuneFormat } from './vtune/vtune-format';
 
-/** The first that recognises a file reads it. */
-const FORMATS: Format[] = [v8JsonFormat, pprofFormat, v8LogFormat, vtuneFormat];
+/** The first that recognises a file reads it. Those after it, and their libraries, never load. */
+async function* formats(): AsyncGenerator<Format> {
+  yield v8JsonFormat;
+  yield (await import('./pprof/pprof-format')).pprofFormat;
+  yield (await import('./v8-log/v8-log-format')).v8LogFormat;
+  yield (await import('./vtune/vtune-format')).vtuneFormat;
+}
 
 /** Adds a profile to `builder`. A run is a whole profile already, and is returned instead. */
 export function readFileInto(
@@ -27,18 +29,22 @@ export function readFileInto(
   };
   return withContent(path, events, async ({ head, chunks }) => {
     if (isRunFile(head)) {
+      const { readRun } = await import('./run-file/read-run');
       return readRun(chunks, progress.signal);
     }
-    const format = FORMATS.find((candidate) => candidate.recognises(head));
-    if (!format) {
-      throw new NotAProfile(`${path} ${whyUnreadable(head)}.`);
+    const tried = [];
+    for await (const format of formats()) {
+      if (format.recognises(head)) {
+        await format.read({ ...progress, path, chunks }, builder);
+        return undefined;
+      }
+      tried.push(format.name);
     }
-    await format.read({ ...progress, path, chunks }, builder);
-    return undefined;
+    throw new NotAProfile(`${path} ${whyUnreadable(head, tried)}.`);
   });
 }
 
-function whyUnreadable(head: Uint8Array): string {
+function whyUnreadable(head: Uint8Array, formatNames: string[]): string {
   const start = Buffer.from(head).toString('hex', 0, 4);
   if (new TextDecoder().decode(head).trim() === '') {
     return 'is empty; record the profile again, and let the program end normally';
@@ -50,6 +56,5 @@ function whyUnreadable(head: Uint8Array): string {
   if (start === '504b0304') {
     return 'is a ZIP archive; unpack it and open what is inside';
   }
-  const names = FORMATS.map(({ name }) => name).join(', ');
-  return `is not a profile; Heatline opens these: .heatline run, ${names}`;
+  return `is not a profile; Heatline opens these: .heatline run, ${formatNames.join(', ')}`;
 }

@@ -7,7 +7,6 @@ import type { Progress } from '../model/progress';
 import { closeTimeGaps, type FileThreads } from './close-time-gaps';
 import { NotAProfile } from './format';
 import { readFileInto } from './read-file';
-import { isRecordingFolder, openRecording } from './recording/open-recording';
 import { describeSystemError } from './system-error';
 
 interface ListedFile {
@@ -19,8 +18,11 @@ interface ListedFile {
 /** Opens a run, a recording's folder, or any number of profiles and folders of them as one run. */
 export async function readProfile(paths: string[], progress: Progress = {}): Promise<Profile> {
   try {
-    if (paths.length === 1 && (await isRecordingFolder(paths[0]))) {
-      return await (await openRecording(paths[0])).read(progress);
+    if (paths.length === 1 && (await stat(paths[0])).isDirectory()) {
+      const { isRecordingFolder, openRecording } = await import('./recording/open-recording');
+      if (await isRecordingFolder(paths[0])) {
+        return await (await openRecording(paths[0])).read(progress);
+      }
     }
     return await readFiles(await listFiles(paths), paths, progress);
   } catch (error) {

@@ -1,4 +1,3 @@
-import { stringify } from 'csv-stringify/sync';
 import { writeAtomically } from '../write-atomically';
 
 /** A spreadsheet runs a cell that starts so, also after white space. */
@@ -9,6 +8,7 @@ export async function writeCsv(
   rows: Record<string, string | number | null>[],
   path: string,
 ): Promise<void> {
+  const { stringify } = await import('csv-stringify/sync');
   const text = stringify(rows, {
     header: rows.length > 0,
     // Where the list separator is a semicolon, one would otherwise start a new cell.

@@ -1,5 +1,8 @@
-/** Zeros after the content. No token takes a zero, so loops need no test for the end. */
-const PADDING = 8;
+/**
+ * Zeros after the content. No token takes a zero, so loops need no test for the end, and may read
+ * a little past it.
+ */
+const PADDING = 32;
 
 /** The part of a stream that has arrived and is still needed. */
 export class ByteWindow {

@@ -1,8 +1,8 @@
-import type { Column } from '../../model/column';
 import { LIMITS, overLimit } from '../limits';
 import * as Byte from './byte';
 import { ByteWindow } from './byte-window';
-import { TokenCache } from './token-cache';
+import { SHORT_DIGITS } from './integer-run';
+import type { KeySet } from './key-set';
 
 /** The content is not what was expected. Its message completes "The file …". */
 export class JsonFault extends Error {}
@@ -13,7 +13,6 @@ export const OUT_OF_BYTES = new JsonFault('is incomplete');
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 /** Up to this many digits add up without rounding. */
 const EXACT_DIGITS = 15;
-const KNOWN_KEYS = 1024;
 
 /**
  * Reads JSON from bytes, a token at a time, without making objects of it:
@@ -25,8 +24,6 @@ const KNOWN_KEYS = 1024;
  * `null` passes for an empty object, array or string, as writers in other languages mean it.
  */
 export class JsonScanner extends ByteWindow {
-  private readonly keys = new TokenCache<string>(Byte.QUOTE, KNOWN_KEYS, KNOWN_KEYS);
-
   /** The first byte of the next token. */
   peek(): number {
     const byte = this.bytes[this.position];
@@ -52,12 +49,14 @@ export class JsonScanner extends ByteWindow {
   }
 
   key(): string {
-    if (this.peek() !== Byte.QUOTE) {
-      this.fail();
-    }
-    const key = this.keys.take(this) ?? this.newKey();
+    const key = this.peek() === Byte.QUOTE ? this.string() : this.fail();
     this.expect(Byte.COLON);
     return key;
+  }
+
+  /** Much faster than `key`. Gives nothing for a key that is not in the set. */
+  keyIn<Key extends string>(keys: KeySet<Key>): Key | undefined {
+    return (this.peek() === Byte.QUOTE ? keys.take(this) : undefined) ?? keys.find(this.key());
   }
 
   string(): string {
@@ -89,38 +88,16 @@ export class JsonScanner extends ByteWindow {
 
   /** Of 32 bits. */
   integer(): number {
-    const value = this.anyNumber();
-    return (value | 0) === value ? value | 0 : this.fail(this.position - 1);
+    const value = this.shortInteger();
+    return value >= 0 ? value : this.unusualInteger();
   }
 
   optionalInteger(ifNull: number): number {
-    return this.takeNull() ? ifNull : this.integer();
-  }
-
-  /**
-   * After an element of an array, takes as many more as are short whole numbers with no space
-   * between them. This loop reads nearly all of a long profile.
-   */
-  takePlainIntegers(column: Column<Int32Array> | Column<Float64Array>): void {
-    const { bytes } = this;
-    let { position } = this;
-    while (bytes[position] === Byte.COMMA) {
-      let at = position + 1;
-      let value = bytes[at] - Byte.ZERO;
-      if (value <= 0 || value > 9) {
-        break;
-      }
-      let byte = bytes[++at];
-      for (; byte >= Byte.ZERO && byte <= Byte.NINE; byte = bytes[++at]) {
-        value = (value * 10 + byte - Byte.ZERO) | 0;
-      }
-      if (byte !== Byte.COMMA || at - position > 10) {
-        break;
-      }
-      column.push(value);
-      position = at;
+    const value = this.shortInteger();
+    if (value >= 0) {
+      return value;
     }
-    this.position = position;
+    return this.takeNull() ? ifNull : this.unusualInteger();
   }
 
   takeNull(): boolean {
@@ -140,7 +117,8 @@ export class JsonScanner extends ByteWindow {
         }
       }
       if (closers.length > 0 && closers[closers.length - 1] === Byte.CLOSE_BRACE) {
-        this.key();
+        this.skipString();
+        this.expect(Byte.COLON);
       }
     } while (closers.length > 0);
   }
@@ -231,14 +209,6 @@ export class JsonScanner extends ByteWindow {
     return byte > Byte.SPACE ? byte : this.fail();
   }
 
-  private newKey(): string {
-    const start = this.position;
-    // As the name of a property the string is interned, and `switch` then compares addresses.
-    const [key] = Object.keys({ [this.string()]: true });
-    this.keys.add(this, start, key);
-    return key;
-  }
-
   /** Tells whether the string has an escape. */
   private skipString(): boolean {
     this.expect(Byte.QUOTE);
@@ -255,6 +225,30 @@ export class JsonScanner extends ByteWindow {
     }
     this.position = at + 1;
     return hasEscape;
+  }
+
+  /** Reads the usual case of a few digits before a comma or a closer, or else gives -1. */
+  private shortInteger(): number {
+    const { bytes, position } = this;
+    let at = position;
+    let value = 0;
+    let byte = bytes[at];
+    for (; byte >= Byte.ZERO && byte <= Byte.NINE; byte = bytes[++at]) {
+      value = (Math.imul(value, 10) + byte - Byte.ZERO) | 0;
+    }
+    const digits = at - position;
+    const isPlain = digits === 1 || (digits > 1 && bytes[position] !== Byte.ZERO);
+    const isWhole = byte === Byte.COMMA || byte === Byte.CLOSE_BRACE || byte === Byte.CLOSE_BRACKET;
+    if (!isPlain || !isWhole || digits > SHORT_DIGITS) {
+      return -1;
+    }
+    this.position = at;
+    return value;
+  }
+
+  private unusualInteger(): number {
+    const value = this.anyNumber();
+    return (value | 0) === value ? value | 0 : this.fail(this.position - 1);
   }
 
   private anyNumber(): number {

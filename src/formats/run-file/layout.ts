@@ -18,3 +18,7 @@ export interface BlockReference {
   block: number;
   type: BlockType;
 }
+
+export function isRunFile(head: Uint8Array): boolean {
+  return Buffer.from(head.subarray(0, SIGNATURE.length)).toString() === SIGNATURE;
+}

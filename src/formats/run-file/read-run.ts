@@ -9,10 +9,6 @@ import { findFault } from './find-fault';
 import { headerSchema } from './header-schema';
 import { SIGNATURE, SIZE_BYTES, VERSION } from './layout';
 
-export function isRunFile(head: Uint8Array): boolean {
-  return Buffer.from(head.subarray(0, SIGNATURE.length)).toString() === SIGNATURE;
-}
-
 export async function readRun(
   chunks: AsyncIterable<Uint8Array>,
   signal?: AbortSignal,

@@ -1,11 +1,13 @@
 import { NONE, TIME_METRIC } from '../../model/profile';
 import type { ProfileBuilder } from '../../model/profile-builder';
 import type { SampleList } from '../../model/sample-list';
+import { SampleDealer } from './line-shares';
 import { NodeStacks, type StackOptions } from './node-stacks';
 import { NodeTree } from './node-tree';
 import type { V8Profile } from './v8-profile';
 
 const MICROSECONDS_PER_MS = 1000;
+const MOST_PLACES_LATE = 32;
 
 /**
  * Adds a profile's samples to `list`, and tells whether they have times.
@@ -38,10 +40,13 @@ export function addV8Profile(
   if (hasSampleLines) {
     placeEachSample(profile, stacks);
   } else {
-    stacks.shareOut(samplesOfNode).deal(samples);
+    const dealer = new SampleDealer(samplesOfNode);
+    stacks.shareOut(samplesOfNode, dealer);
+    dealer.deal(samples);
   }
+  const hasTimes = addTimes(profile, builder, list);
   list.stack.append(samples);
-  return addTimes(profile, builder, list);
+  return hasTimes;
 }
 
 /** Gives the samples of each row. Those of a missing node get the row after the last. */
@@ -77,11 +82,7 @@ function addTimes(profile: V8Profile, builder: ProfileBuilder, list: SampleList)
     return false;
   }
   const times = profile.timeDelta.toArray(samples);
-  let clock = startTime;
-  for (let sample = 0; sample < timed; sample++) {
-    clock += times[sample];
-    times[sample] = clock / MICROSECONDS_PER_MS;
-  }
+  const clock = addUpDeltas(times.subarray(0, timed), startTime, profile.sampleNodeId.toArray());
   if (timed < samples) {
     builder.warn('Some samples have no time of their own, so their times are estimated.');
     // The last known sample, if there is one, takes the first step.
@@ -96,6 +97,26 @@ function addTimes(profile: V8Profile, builder: ProfileBuilder, list: SampleList)
   list.startTime ??= startTime / MICROSECONDS_PER_MS;
   list.endTime = endTime === undefined ? undefined : endTime / MICROSECONDS_PER_MS;
   return true;
+}
+
+/**
+ * Turns deltas into times in place, and gives the clock at the end. V8 delivers a few samples
+ * slightly late; moving those back here spares the list a sorted copy of every column.
+ */
+function addUpDeltas(times: Float64Array, startTime: number, stacks: Int32Array): number {
+  let clock = startTime;
+  for (let sample = 0; sample < times.length; sample++) {
+    clock += times[sample];
+    const time = clock / MICROSECONDS_PER_MS;
+    const earliest = Math.max(0, sample - MOST_PLACES_LATE);
+    let place = sample;
+    for (; place > earliest && times[place - 1] > time; place--) {
+      times[place] = times[place - 1];
+      [stacks[place - 1], stacks[place]] = [stacks[place], stacks[place - 1]];
+    }
+    times[place] = time;
+  }
+  return clock;
 }
 
 /** Without a list of samples there is no timeline, and each hit lasts as long as any other. */
@@ -113,9 +134,11 @@ function addHitCounts(
   const { startTime = NaN, endTime = NaN } = profile;
   const msPerHit = (endTime - startTime) / MICROSECONDS_PER_MS / hits;
   const durations = msPerHit > 0 ? list.valuesOf(builder.addMetric(TIME_METRIC)) : undefined;
-  stacks.shareOut(hitsOfNode).forEach((stack, count) => {
-    const row = list.add(stack);
-    list.count.set(row, count);
-    durations?.set(row, count * msPerHit);
+  stacks.shareOut(hitsOfNode, {
+    addShare(_, stack, count) {
+      const row = list.add(stack);
+      list.count.set(row, count);
+      durations?.set(row, count * msPerHit);
+    },
   });
 }

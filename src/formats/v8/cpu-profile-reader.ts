@@ -1,5 +1,6 @@
-import type { Column } from '../../model/column';
+import type { Column, NumberArray } from '../../model/column';
 import * as Byte from '../json/byte';
+import { takeIntegerRun } from '../json/integer-run';
 import type { JsonStream } from '../json/json-stream';
 import { checkSampleCount } from '../limits';
 import { readHeadTree } from './head-tree';
@@ -80,13 +81,15 @@ export class CpuProfileReader {
   }
 
   private readNumbers(
-    column: Column<Int32Array> | Column<Float64Array>,
+    column: Column<NumberArray>,
     readNumber: () => number,
   ): Promise<void> {
     column.length = 0;
+    // The arrays are equally long, so only the first has to grow as it is read.
+    //RESERVE column.reserve(Math.max(this.profile.sampleNodeId.length, this.profile.timeDelta.length));
     return this.stream.elements(() => {
       column.push(readNumber());
-      this.stream.scanner.takePlainIntegers(column);
+      takeIntegerRun(this.stream.scanner, column);
       checkSampleCount(column.length);
     });
   }

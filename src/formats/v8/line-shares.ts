@@ -1,4 +1,3 @@
-import { Column } from '../../model/column';
 import type { StackIndex } from '../../model/profile';
 
 const GOLDEN_SECTION = 0.618_033_988_75;
@@ -9,13 +8,12 @@ const GOLDEN_SECTION = 0.618_033_988_75;
  */
 export function apportion(samples: number, weights: number[]): number[] {
   const total = weights.reduce((sum, weight) => sum + weight, 0);
-  const exact = weights.map((weight) => (weight * samples) / total);
-  const quotas = exact.map(Math.floor);
-  const left = samples - quotas.reduce((sum, quota) => sum + quota, 0);
-  const byRemainder = weights.map((_, index) => index);
-  byRemainder.sort((a, b) => exact[b] - quotas[b] - (exact[a] - quotas[a]));
-  for (const index of byRemainder.slice(0, left)) {
-    quotas[index]++;
+  const quotas = weights.map((weight) => Math.floor((weight * samples) / total));
+  const left = quotas.reduce((rest, quota) => rest - quota, samples);
+  if (left > 0) {
+    const remainders = weights.map((weight, index) => weight * samples - quotas[index] * total);
+    const order = weights.map((_, index) => index).sort((a, b) => remainders[b] - remainders[a]);
+    order.slice(0, left).forEach((index) => quotas[index]++);
   }
   return quotas;
 }
@@ -24,77 +22,58 @@ export function apportion(samples: number, weights: number[]): number[] {
  * Deals out each node's samples to its lines. V8 counts ticks per line but does not say when they
  * fell, so each line's samples are spread evenly through the node's.
  *
- * A node with 10 samples has 10 slots, of which a line with a share of 3 owns 3 in a row. Samples
- * take the slots in strides of 7: a stride with no divisor in common with the number of slots
- * visits each once, and one near the golden section leaves the smallest gaps at every moment.
+ * A node with 10 samples has 10 slots, and its lines claim them in strides of 7: a line with a
+ * share of 3 gets slots 0, 7 and 4. A stride with no divisor in common with the number of slots
+ * visits each once, and one near the golden section leaves the most even gaps.
  */
-export class LineShares {
-  // A row for each share. A node's shares are adjacent.
-  readonly stack = new Column(Int32Array);
-  readonly slotsEnd = new Column(Int32Array);
-  // A row for each node.
-  private readonly firstShare: Int32Array;
-  private readonly lastShare: Int32Array;
-  private readonly stride: Int32Array;
-  private readonly nextSlot: Int32Array;
-  private currentNode = -1;
+export class SampleDealer {
+  /** The slots of all nodes, one node after another. */
+  private readonly stackOfSlot: Int32Array;
+  private readonly firstSlot: Int32Array;
+  private node = -1;
+  private slot = 0;
+  private stride = 0;
 
   constructor(private readonly samplesOfNode: Int32Array) {
-    this.firstShare = new Int32Array(samplesOfNode.length);
-    this.lastShare = new Int32Array(samplesOfNode.length);
-    this.stride = new Int32Array(samplesOfNode.length);
-    this.nextSlot = new Int32Array(samplesOfNode.length);
+    this.firstSlot = new Int32Array(samplesOfNode.length);
+    let slots = 0;
+    for (let node = 0; node < samplesOfNode.length; node++) {
+      this.firstSlot[node] = slots;
+      slots += samplesOfNode[node];
+    }
+    this.stackOfSlot = new Int32Array(slots);
   }
 
-  /** Add all of one node's shares before the next node's. They add up to its samples. */
-  add(node: number, stack: StackIndex, samples: number): void {
-    const share = this.stack.push(stack);
-    if (node === this.currentNode) {
-      this.slotsEnd.push(this.slotsEnd.get(share - 1) + samples);
-      this.stride[node] ||= strideFor(this.samplesOfNode[node]);
-    } else {
-      this.currentNode = node;
-      this.firstShare[node] = share;
-      this.slotsEnd.push(samples);
+  /** Give all of one node's shares before the next node's. They add up to its samples. */
+  addShare(node: number, stack: StackIndex, samples: number): void {
+    const slots = this.samplesOfNode[node];
+    if (node !== this.node) {
+      this.node = node;
+      this.slot = 0;
+      this.stride = samples === slots ? 1 : strideFor(slots);
     }
-    this.lastShare[node] = share;
+    this.slot = this.claim(stack, samples, this.firstSlot[node], slots);
   }
 
   /** Replaces each sample's node by its stack. */
   deal(samples: Int32Array): void {
-    const { firstShare, lastShare, stride, nextSlot, samplesOfNode } = this;
-    const stacks = this.stack.toArray();
-    const slotsEnd = this.slotsEnd.toArray();
+    const { stackOfSlot } = this;
+    const nextSlot = this.firstSlot.slice();
     for (let sample = 0; sample < samples.length; sample++) {
-      const node = samples[sample];
-      let low = firstShare[node];
-      let high = lastShare[node];
-      if (low < high) {
-        const slot = nextSlot[node];
-        const next = slot + stride[node];
-        nextSlot[node] = next < samplesOfNode[node] ? next : next - samplesOfNode[node];
-        while (low < high) {
-          const middle = (low + high) >> 1;
-          if (slot < slotsEnd[middle]) {
-            high = middle;
-          } else {
-            low = middle + 1;
-          }
-        }
-      }
-      samples[sample] = stacks[low];
+      samples[sample] = stackOfSlot[nextSlot[samples[sample]]++];
     }
   }
 
-  /** For a profile that has counts in place of samples. */
-  forEach(visit: (stack: StackIndex, samples: number) => void): void {
-    this.samplesOfNode.forEach((samples, node) => {
-      let slot = 0;
-      for (let share = this.firstShare[node]; slot < samples; share++) {
-        visit(this.stack.get(share), this.slotsEnd.get(share) - slot);
-        slot = this.slotsEnd.get(share);
-      }
-    });
+  /** Gives the slot at which the node's next share starts. */
+  private claim(stack: StackIndex, samples: number, first: number, slots: number): number {
+    const { stackOfSlot, stride } = this;
+    let { slot } = this;
+    for (let left = samples; left > 0; left--) {
+      stackOfSlot[first + slot] = stack;
+      slot += stride - slots;
+      slot += slots & (slot >> 31); // Wraps round without a branch, which would be mispredicted.
+    }
+    return slot;
   }
 }
 

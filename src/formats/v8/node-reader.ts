@@ -1,19 +1,17 @@
 import * as Byte from '../json/byte';
 import type { JsonScanner } from '../json/json-scanner';
-import { TokenCache } from '../json/token-cache';
+import { KeySet } from '../json/key-set';
+import { ObjectCache } from '../json/object-cache';
 import { NO_SCRIPT_ID, type CallFrame } from './call-frame';
 import { NO_ID, type V8Profile } from './v8-profile';
 
-const CALL_FRAME_BUCKETS = 1 << 16;
-const KNOWN_CALL_FRAMES = 1 << 19;
+const NODE_KEYS = new KeySet(['id', 'callFrame', 'hitCount', 'children', 'positionTicks', 'parent']);
+const TICK_KEYS = new KeySet(['line', 'ticks']);
+const CALL_FRAME_KEYS = new KeySet(['functionName', 'scriptId', 'url', 'lineNumber', 'columnNumber']);
 
 /** Reads the elements of a `nodes` array into a profile. */
 export class NodeReader {
-  private readonly callFrames = new TokenCache<number>(
-    Byte.CLOSE_BRACE,
-    CALL_FRAME_BUCKETS,
-    KNOWN_CALL_FRAMES,
-  );
+  private readonly callFrames = new ObjectCache();
 
   constructor(
     private readonly json: JsonScanner,
@@ -30,7 +28,7 @@ export class NodeReader {
     profile.dropOpenChildren();
     profile.dropOpenTicks();
     for (let more = json.enterObject(); more; more = json.nextMember()) {
-      switch (json.key()) {
+      switch (json.keyIn(NODE_KEYS)) {
         case 'id':
           id = json.integer();
           break;
@@ -92,12 +90,12 @@ export function blankCallFrame(): CallFrame {
 export function readCallFrame(json: JsonScanner): CallFrame {
   const callFrame = blankCallFrame();
   for (let more = json.enterObject(); more; more = json.nextMember()) {
-    readCallFrameMember(json, json.key(), callFrame);
+    readCallFrameMember(json, json.keyIn(CALL_FRAME_KEYS), callFrame);
   }
   return callFrame;
 }
 
-export function readCallFrameMember(json: JsonScanner, key: string, callFrame: CallFrame): void {
+export function readCallFrameMember(json: JsonScanner, key: string | undefined, callFrame: CallFrame): void {
   switch (key) {
     case 'functionName':
       callFrame.functionName = json.string();
@@ -124,7 +122,7 @@ export function readTicks(json: JsonScanner, sink: Pick<V8Profile, 'addTicks'>):
     let line = 0;
     let ticks = 0;
     for (let more = json.enterObject(); more; more = json.nextMember()) {
-      const key = json.key();
+      const key = json.keyIn(TICK_KEYS);
       if (key === 'line') {
         line = json.optionalInteger(0);
       } else if (key === 'ticks') {

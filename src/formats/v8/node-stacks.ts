@@ -2,7 +2,7 @@ import { FunctionKind, NONE, UNKNOWN_POSITION } from '../../model/profile';
 import type { FrameIndex, FunctionIndex, StackIndex } from '../../model/profile';
 import type { ProfileBuilder } from '../../model/profile-builder';
 import { addFunction, PROGRAM_NAME, type ScriptLookup } from './call-frame';
-import { apportion, LineShares } from './line-shares';
+import { apportion } from './line-shares';
 import type { NodeTree } from './node-tree';
 import type { V8Profile } from './v8-profile';
 
@@ -12,16 +12,24 @@ export interface StackOptions {
   shareStacks: boolean;
 }
 
+export interface ShareSink {
+  addShare(node: number, stack: StackIndex, samples: number): void;
+}
+
 /** Adds a call tree to a builder's stacks. A node's stack has a line only where it is the leaf. */
 export class NodeStacks {
   private readonly functionOfCallFrame: Int32Array;
   private readonly frameOfCallFrame: Int32Array;
   private readonly callFrameOfNode: Int32Array;
+  private readonly hitCount: Int32Array;
+  private readonly ticksEnd: Int32Array;
+  private readonly tickLine: Int32Array;
+  private readonly tickCount: Int32Array;
   /** Without a line. `NONE` for the root, and for a leaf that has not needed one. */
   private readonly stackOfNode: Int32Array;
 
   constructor(
-    private readonly profile: V8Profile,
+    profile: V8Profile,
     private readonly tree: NodeTree,
     private readonly builder: ProfileBuilder,
     private readonly options: StackOptions,
@@ -33,6 +41,10 @@ export class NodeStacks {
       func === NONE ? NONE : builder.frames.add(func),
     );
     this.callFrameOfNode = profile.callFrame.toArray();
+    this.hitCount = profile.hitCount.toArray();
+    this.ticksEnd = profile.ticksEnd.toArray();
+    this.tickLine = profile.tickLine.toArray();
+    this.tickCount = profile.tickCount.toArray();
     this.stackOfNode = new Int32Array(tree.parent.length).fill(NONE);
     this.addCallers();
   }
@@ -54,18 +66,16 @@ export class NodeStacks {
    * Shares out the samples of each node among the lines of its ticks. An extra last element of
    * `samplesOfNode` counts the samples whose node is missing.
    */
-  shareOut(samplesOfNode: Int32Array): LineShares {
-    const shares = new LineShares(samplesOfNode);
+  shareOut(samplesOfNode: Int32Array, shares: ShareSink): void {
     const nodes = this.stackOfNode.length;
     for (let node = 0; node < nodes; node++) {
       if (samplesOfNode[node] > 0) {
         this.shareOutNode(node, samplesOfNode[node], shares);
       }
     }
-    if (samplesOfNode[nodes] > 0) {
-      shares.add(nodes, this.unknown(), samplesOfNode[nodes]);
+    if (samplesOfNode.length > nodes && samplesOfNode[nodes] > 0) {
+      shares.addShare(nodes, this.unknown(), samplesOfNode[nodes]);
     }
-    return shares;
   }
 
   /** The stack of a sample whose node is missing. Dropping it would lengthen its neighbour. */
@@ -73,31 +83,29 @@ export class NodeStacks {
     return this.outsideJavaScript('(unknown)');
   }
 
-  private shareOutNode(node: number, samples: number, shares: LineShares): void {
-    const { ticksEnd, tickLine, tickCount, hitCount } = this.profile;
-    const first = node === 0 ? 0 : ticksEnd.get(node - 1);
-    const end = ticksEnd.get(node);
+  private shareOutNode(node: number, samples: number, shares: ShareSink): void {
+    const { ticksEnd, tickLine, tickCount, hitCount } = this;
+    const first = node === 0 ? 0 : ticksEnd[node - 1];
+    const end = ticksEnd[node];
     let ticks = 0;
     for (let tick = first; tick < end; tick++) {
-      ticks += tickCount.get(tick);
-    }
-    if (ticks === 0) {
-      shares.add(node, this.leaf(node, UNKNOWN_POSITION), samples);
-      return;
+      ticks += tickCount[tick];
     }
     // Hits that have no tick keep their part of the samples, at an unknown line.
-    const hits = Math.max(hitCount.get(node), ticks);
-    const weights = [];
-    for (let tick = first; tick < end; tick++) {
-      weights.push(tickCount.get(tick));
+    const hits = Math.max(hitCount[node], ticks);
+    if (ticks > 0 && hits !== samples) {
+      const weights = [...tickCount.subarray(first, end), hits - ticks];
+      tickCount.set(apportion(samples, weights).slice(0, -1), first);
     }
-    weights.push(hits - ticks);
-    const quotas = hits === samples ? weights : apportion(samples, weights);
-    for (let index = 0; index < quotas.length; index++) {
-      if (quotas[index] > 0) {
-        const line = first + index < end ? tickLine.get(first + index) : UNKNOWN_POSITION;
-        shares.add(node, this.leaf(node, line), quotas[index]);
+    let left = samples;
+    for (let tick = first; tick < end; tick++) {
+      if (tickCount[tick] > 0) {
+        shares.addShare(node, this.leaf(node, tickLine[tick]), tickCount[tick]);
+        left -= tickCount[tick];
       }
+    }
+    if (left > 0) {
+      shares.addShare(node, this.leaf(node, UNKNOWN_POSITION), left);
     }
   }
 

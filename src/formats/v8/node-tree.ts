@@ -3,7 +3,7 @@ import { NONE } from '../../model/profile';
 import { NO_ID, type V8Profile } from './v8-profile';
 
 /** V8 counts ids up from 1. Ids spread wider than this go in a `Map`, not an array. */
-const MOST_IDS_PER_NODE = 16;
+const SMALL_IDS_PER_NODE = 2;
 
 /** The shape of a profile's call tree, checked. Nodes are named by their row. */
 export class NodeTree {
@@ -15,14 +15,13 @@ export class NodeTree {
 
   constructor(profile: V8Profile) {
     this.ids = profile.nodeId.toArray();
-    const largestId = this.ids.reduce((largest, id) => Math.max(largest, id), 0);
-    const smallIds = Math.min(largestId + 1, MOST_IDS_PER_NODE * this.ids.length);
-    this.rowOfSmallId = new Int32Array(smallIds).fill(NONE);
-    this.indexIds();
+    this.rowOfSmallId = new Int32Array(SMALL_IDS_PER_NODE * this.ids.length).fill(NONE);
     this.parent = new Int32Array(this.ids.length).fill(NONE);
+    this.parentsFirst = new Int32Array(this.ids.length);
+    this.indexIds();
     const sharedChild = this.linkChildren(profile);
     this.linkParents(profile.parentId.toArray());
-    this.parentsFirst = this.sortParentsFirst();
+    this.sortParentsFirst();
     if (sharedChild !== NONE) {
       throw damaged(`gives node ${this.ids[sharedChild]} two callers`);
     }
@@ -77,9 +76,8 @@ export class NodeTree {
     }
   }
 
-  private sortParentsFirst(): Int32Array {
-    const { parent } = this;
-    const order = new Int32Array(parent.length);
+  private sortParentsFirst(): void {
+    const { parent, parentsFirst: order } = this;
     // Each climb marks its nodes with its own number, so meeting that number again is a cycle.
     const climbOf = new Int32Array(parent.length);
     let placed = 0;
@@ -97,7 +95,6 @@ export class NodeTree {
         order.subarray(first, placed).reverse();
       }
     }
-    return order;
   }
 }
 

@@ -1,0 +1,105 @@
+import { Column } from '../../model/column';
+import { CLOSE_BRACE } from './byte';
+import type { ByteWindow } from './byte-window';
+
+const BLOCK_BYTES = 8;
+const BUCKET_BITS = 16;
+const OBJECTS_PER_BUCKET = 8;
+const NO_RECORD = -1;
+
+// An object's record: these numbers, then its bytes in blocks.
+const NEXT_IN_BUCKET = 0;
+const PLACE_IN_BUCKET = 1;
+const LENGTH = 2;
+const VALUE = 3;
+const BLOCKS = 4;
+
+/**
+ * Remembers a number for each flat JSON object, so that the same bytes are parsed once: most of a
+ * large profile is a few thousand call frames over and over. Bytes are compared eight at a time,
+ * as doubles, which is exact because text never spells NaN or -0.
+ */
+export class ObjectCache {
+  private readonly buckets = new Int32Array(1 << BUCKET_BITS).fill(NO_RECORD);
+  private readonly recordColumn = new Column(Float64Array);
+  private records = this.recordColumn.toArray();
+  /** Of the object that `measure` saw last. */
+  private bucket = 0;
+
+  /** At an opening brace: steps over the object if it is known. */
+  take(window: ByteWindow): number | undefined {
+    const { records } = this;
+    const { view, position } = window;
+    const length = this.measure(window, position);
+    const lastBlock = position + length - BLOCK_BYTES;
+    let record = this.buckets[this.bucket];
+    for (; record !== NO_RECORD; record = records[record + NEXT_IN_BUCKET] | 0) {
+      if (records[record + LENGTH] !== length) {
+        continue;
+      }
+      let block = record + BLOCKS;
+      let at = position;
+      for (; at < lastBlock && view.getFloat64(at, true) === records[block]; at += BLOCK_BYTES) {
+        block++;
+      }
+      if (at >= lastBlock && view.getFloat64(lastBlock, true) === records[block]) {
+        window.position = position + length;
+        return records[record + VALUE] | 0;
+      }
+    }
+    return undefined;
+  }
+
+  /** Remembers the object from `start` up to the window's position, if it is flat. */
+  add(window: ByteWindow, start: number, value: number): void {
+    const { recordColumn, buckets } = this;
+    const length = this.measure(window, start);
+    const next = buckets[this.bucket];
+    const place = next === NO_RECORD ? 0 : this.records[next + PLACE_IN_BUCKET] + 1;
+    if (start + length !== window.position || length < BLOCK_BYTES || place >= OBJECTS_PER_BUCKET) {
+      return;
+    }
+    buckets[this.bucket] = recordColumn.push(next);
+    recordColumn.push(place);
+    recordColumn.push(length);
+    recordColumn.push(value);
+    // The last block overlaps the one before, so that it ends where the object does.
+    const lastBlock = window.position - BLOCK_BYTES;
+    for (let at = start; at < lastBlock; at += BLOCK_BYTES) {
+      recordColumn.push(window.view.getFloat64(at, true));
+    }
+    recordColumn.push(window.view.getFloat64(lastBlock, true));
+    this.records = recordColumn.toArray();
+  }
+
+  /** Gives the length up to and including the first closing brace, or 0 if there is none yet. */
+  private measure({ view, end }: ByteWindow, start: number): number {
+    let hash = 0;
+    for (let at = start; at < end; at += BLOCK_BYTES) {
+      const low = view.getInt32(at, true);
+      const high = view.getInt32(at + 4, true);
+      const inLow = markClosingBrace(low);
+      const inHigh = markClosingBrace(high);
+      if ((inLow | inHigh) !== 0) {
+        // `mark ^ (mark - 1)` has all bits up to the first mark, or all 32 if there is none.
+        const lowMask = inLow ^ (inLow - 1);
+        const highMask = inLow === 0 ? inHigh ^ (inHigh - 1) : 0;
+        hash = mix(hash, low & lowMask, high & highMask);
+        this.bucket = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) >>> (32 - BUCKET_BITS);
+        return at - start + BLOCK_BYTES - ((Math.clz32(lowMask) + Math.clz32(highMask)) >> 3);
+      }
+      hash = mix(hash, low, high);
+    }
+    return 0;
+  }
+}
+
+/** Sets the top bit of the first byte that is a closing brace, and of none before it. */
+function markClosingBrace(word: number): number {
+  const zeroAtBrace = word ^ (CLOSE_BRACE * 0x01010101);
+  return (zeroAtBrace - 0x01010101) & ~zeroAtBrace & 0x80808080;
+}
+
+function mix(hash: number, low: number, high: number): number {
+  return (((hash << 5) | (hash >>> 27)) + (Math.imul(low, 0x9e3779b1) ^ high)) | 0;
+}
