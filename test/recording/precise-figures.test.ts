@@ -109,7 +109,7 @@ test.each(NODES.filter(({ major }) => major === 26))(
 );
 
 describe.each(NODES.filter(({ major }) => major < 26).slice(-1))('tiers on $major', ({ path }) => {
-  const program = 'function warm(x) { for (let i = 0; i < 9e7; i++) x ^= i; } warm(1)';
+  const program = 'function warm(x) { for (let i = 0; i < 4e7; i++) x ^= i; } warm(1)';
   const command = [path, '--max-optimized-bytecode-size=0', '--eval', program];
 
   test('are off where they have no lines, and the run says so', async () => {
@@ -119,7 +119,7 @@ describe.each(NODES.filter(({ major }) => major < 26).slice(-1))('tiers on $majo
   });
 
   test('can be kept, with their samples on the function', async () => {
-    const run = await precise(command, ['--keep-all-tiers']);
+    const run = await precise(command.toSpliced(1, 0, '--always-sparkplug'), ['--keep-all-tiers']);
     const [lines, functions] = await Promise.all([report(run, 'lines'), report(run, 'functions')]);
     expect(lines.warnings.join()).not.toContain('turned off');
     expect(functions.rows[0].name).toBe('warm');

@@ -10,7 +10,7 @@ export class CallSite {
   private total = 0;
   private leader: FunctionCode | undefined;
   private leaderCount = 0;
-  private indirect: Map<LoggedCode, CallSite> | undefined;
+  private indirect: Map<number, CallSite> | undefined;
 
   get callsJavaScript(): boolean {
     return this.total > 0;
@@ -21,11 +21,11 @@ export class CallSite {
     return this.leaderCount >= DOMINANT_SHARE * this.total ? this.leader : undefined;
   }
 
-  /** The calls that a builtin such as `Array.prototype.map` makes when it is called from here. */
-  through(builtin: LoggedCode): CallSite {
+  /** A call that a builtin such as `Array.prototype.map` makes when it is called from here. */
+  through(returnAddress: number): CallSite {
     this.indirect ??= new Map();
-    const site = this.indirect.get(builtin) ?? new CallSite();
-    this.indirect.set(builtin, site);
+    const site = this.indirect.get(returnAddress) ?? new CallSite();
+    this.indirect.set(returnAddress, site);
     return site;
   }
 

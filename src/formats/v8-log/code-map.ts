@@ -8,6 +8,16 @@ export interface Placement {
   since: number;
 }
 
+/**
+ * V8 may copy its builtins next to the code that it compiles, and does not log the copy. This
+ * stands for an address that is in no library and in no logged code.
+ */
+export const COPIED_BUILTIN: Placement = {
+  code: { kind: 'builtin', name: '', size: 0 },
+  start: 0,
+  since: 0,
+};
+
 const PAGE_SIZE = 2048;
 
 /**

@@ -3,7 +3,7 @@ import { Column } from '../../model/column';
 import { FunctionKind, type FunctionIndex } from '../../model/profile';
 import type { ProfileBuilder } from '../../model/profile-builder';
 import type { SampleList } from '../../model/sample-list';
-import type { Library, MissingSymbols, NativeSymbols } from './native-symbols';
+import { libraryAt, type Library, type MissingSymbols, type NativeSymbols } from './native-symbols';
 
 /** An address that JavaScript called, and the samples that wait for its name. */
 interface Called {
@@ -34,7 +34,7 @@ export class EntryPoints {
   add(row: number, address: number): void {
     let called = this.called.get(address);
     if (!called) {
-      const library = this.libraries.find(({ start, end }) => start <= address && address < end);
+      const library = libraryAt(this.libraries, address);
       called = { library, rows: new Column(Int32Array) };
       this.called.set(address, called);
       if (library) {

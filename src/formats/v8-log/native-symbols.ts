@@ -20,7 +20,11 @@ export interface Library {
   slide: number;
 }
 
-export interface NativeFunction {
+export function libraryAt(libraries: readonly Library[], address: number): Library | undefined {
+  return libraries.find(({ start, end }) => start <= address && address < end);
+}
+
+interface NativeFunction {
   name: string;
   /** Of the address in the function. */
   offset: number;
@@ -115,7 +119,7 @@ async function readSymbolTable(path: string): Promise<SymbolTable | MissingSymbo
 }
 
 /** `void node::(anonymous namespace)::Slice<(node::encoding)1>(Args const&)` is `node::Slice`. */
-function shortName(signature: string): string {
+export function shortName(signature: string): string {
   let name = signature.replaceAll('(anonymous namespace)::', '');
   for (let previous = ''; name !== previous;) {
     previous = name;

@@ -2,9 +2,10 @@ import { FunctionKind, NONE, VmState, type StackIndex } from '../../model/profil
 import type { ProfileBuilder } from '../../model/profile-builder';
 import { SampleList } from '../../model/sample-list';
 import type { CodeLog } from './code-log';
+import { COPIED_BUILTIN } from './code-map';
 import { EntryPoints } from './entry-points';
 import type { LogRecord } from './log-record';
-import type { NativeSymbols } from './native-symbols';
+import { libraryAt, type NativeSymbols } from './native-symbols';
 import { TickStacks } from './tick-stacks';
 import { LOGGING, type TickState } from './v8-versions';
 
@@ -118,8 +119,8 @@ export class TickReader {
   }
 
   private addRunning({ pc, time, callback, callers }: Tick, state: VmState): void {
-    const { codes } = this.log;
-    const running = codes.find(pc);
+    const isInCpp = callback !== 0 || this.isInLibrary(pc);
+    const running = this.log.codes.find(pc) ?? (isInCpp ? undefined : COPIED_BUILTIN);
     const stack = this.stacks.stackOf(running, pc, callers);
     if (stack === NONE) {
       this.add(this.placeholder('(program)'), time, state);
@@ -146,10 +147,11 @@ export class TickReader {
 
   /** V8's builtins lie inside the library too, but the log lists them as code. */
   private isNative(address: number): boolean {
-    const { codes, libraries } = this.log;
-    return (
-      !codes.find(address) && libraries.some(({ start, end }) => start <= address && address < end)
-    );
+    return this.isInLibrary(address) && !this.log.codes.find(address);
+  }
+
+  private isInLibrary(address: number): boolean {
+    return libraryAt(this.log.libraries, address) !== undefined;
   }
 
   private add(stack: StackIndex, time: number, state: VmState): number {

@@ -80,13 +80,10 @@ export class TickStacks {
   private stepInto(outer: Step, address: number): Step {
     const placement = this.findCaller(address);
     const { stack, lastCall } = outer;
-    if (!placement) {
-      return { address, stack, lastCall, call: undefined };
+    if (placement?.code.kind !== 'function') {
+      return { address, stack, lastCall, call: lastCall?.through(address) };
     }
     const { code, start } = placement;
-    if (code.kind !== 'function') {
-      return { address, stack, lastCall, call: lastCall?.through(code) };
-    }
     outer.call?.addCallee(code);
     // An interpreted frame gives the bytecode that is running, not the one after it.
     const offset = code.isBytecode ? address - start : address - start - 1;

@@ -164,6 +164,19 @@ describe("V8's own code", () => {
     expect(stacksOf(profile)[3]).toBe('main /app.js:2:1 > (unknown callee)');
   });
 
+  test('so is one that the unlogged copy of a builtin hid, also under a callback', async () => {
+    const [copiedCache, copiedForEach] = [0x77000, 0x78000];
+    const profile = await read(
+      tick(1, [OUTER + 8, copiedForEach, MAIN]),
+      tick(2, [copiedCache, copiedForEach, MAIN]),
+      tick(3, [copiedForEach, MAIN]),
+    );
+    expect(stacksOf(profile).slice(1)).toEqual([
+      'main /app.js:2:1 > outer /app.js:0:0',
+      'main /app.js:2:1',
+    ]);
+  });
+
   test('a regular expression is an entry point of the line that ran it', async () => {
     const profile = await read(builtin(0x6000, 'a{1\\x2C2}', 'RegExp'), tick(1, [0x6000, MAIN]));
     expect(stacksOf(profile)).toEqual(['main /app.js:2:1']);
