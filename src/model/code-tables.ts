@@ -89,10 +89,12 @@ export class FrameTableBuilder {
   add(func: FunctionIndex, position: FramePosition = {}): FrameIndex {
     const { line = UNKNOWN_POSITION, column = UNKNOWN_POSITION } = position;
     const { tier = Tier.Unknown, lineGap = LineGap.None } = position;
-    const row = this.rows.indexOf(
-      this.lines.indexOf(func, line),
-      this.details.indexOf(column, (tier << 8) | lineGap),
-    );
+    const marks = (tier << 8) | lineGap;
+    // Most frames have only a line, and need one look-up. The others' keys are negative.
+    const row =
+      column === UNKNOWN_POSITION && marks === 0
+        ? this.rows.indexOf(func, line)
+        : this.rows.indexOf(~this.lines.indexOf(func, line), this.details.indexOf(column, marks));
     if (row === this.function.length) {
       this.function.push(func);
       this.line.push(line);

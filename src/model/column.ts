@@ -57,7 +57,7 @@ export class Column<T extends NumberArray> {
     }
   }
 
-  private reserve(capacity: number): void {
+  reserve(capacity: number): void {
     if (capacity > this.data.length) {
       const larger = new this.ArrayType(Math.max(capacity, 2 * this.data.length, FIRST_CAPACITY));
       larger.set(this.data);

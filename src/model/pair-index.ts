@@ -1,6 +1,8 @@
 import { Column } from './column';
 
 const EMPTY_SLOT = 0;
+/** A pair's number plus one, then the pair itself, so that a look-up reads one place in memory. */
+const SLOT_WIDTH = 3;
 
 /**
  * Numbers the distinct pairs of 32-bit integers 0, 1, 2… in the order they are first seen.
@@ -9,8 +11,9 @@ const EMPTY_SLOT = 0;
 export class PairIndex {
   readonly first = new Column(Int32Array);
   readonly second = new Column(Int32Array);
-  /** Open addressing. A slot holds a pair's number plus one. */
-  private slots = new Int32Array(256);
+  /** Open addressing. */
+  private slots = new Int32Array(256 * SLOT_WIDTH);
+  private mask = 255;
 
   get length(): number {
     return this.first.length;
@@ -23,32 +26,37 @@ export class PairIndex {
     }
     const index = this.first.push(first);
     this.second.push(second);
-    this.slots[slot] = index + 1;
-    if (2 * this.length > this.slots.length) {
+    this.fill(slot, index, first, second);
+    if (2 * this.length > this.mask) {
       this.grow();
     }
     return index;
   }
 
   private findSlot(first: number, second: number): number {
-    const { slots } = this;
-    const mask = slots.length - 1;
+    const { slots, mask } = this;
     const mixed = Math.imul(Math.imul(first, 0x9e3779b1) ^ second, 0x85ebca6b);
-    let slot = (mixed ^ (mixed >>> 15)) & mask;
-    while (slots[slot] !== EMPTY_SLOT) {
-      const index = slots[slot] - 1;
-      if (this.first.get(index) === first && this.second.get(index) === second) {
-        break;
+    for (let place = mixed ^ (mixed >>> 15); ; place++) {
+      const slot = (place & mask) * SLOT_WIDTH;
+      if (slots[slot] === EMPTY_SLOT || (slots[slot + 1] === first && slots[slot + 2] === second)) {
+        return slot;
       }
-      slot = (slot + 1) & mask;
     }
-    return slot;
+  }
+
+  private fill(slot: number, index: number, first: number, second: number): void {
+    this.slots[slot] = index + 1;
+    this.slots[slot + 1] = first;
+    this.slots[slot + 2] = second;
   }
 
   private grow(): void {
     this.slots = new Int32Array(2 * this.slots.length);
+    this.mask = 2 * this.mask + 1;
     for (let index = 0; index < this.length; index++) {
-      this.slots[this.findSlot(this.first.get(index), this.second.get(index))] = index + 1;
+      const first = this.first.get(index);
+      const second = this.second.get(index);
+      this.fill(this.findSlot(first, second), index, first, second);
     }
   }
 }
