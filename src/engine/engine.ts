@@ -4,7 +4,7 @@ import { readProfile } from '../formats/read-profile';
 import { isRecordingFolder, openRecording } from '../formats/recording/open-recording';
 import type { Profile } from '../model/profile';
 import type { Progress } from '../model/progress';
-import type { Workspace } from '../sources/local-files';
+import type { Workspace } from '../sources/paths/local-files';
 import { SourceResolver } from '../sources/source-resolver';
 import type { Comparison } from './comparison';
 import { Run } from './run';

@@ -36,6 +36,10 @@ export class Run {
     return this.resolved.scripts.at(script)?.text;
   }
 
+  lineOf(script: ScriptIndex, line: number): string | undefined {
+    return this.views.index.textLines(script)?.at(line - 1);
+  }
+
   async assembly(selection: Selection, script: ScriptIndex, line: number): Promise<Assembly> {
     // Loading the disassembler compiles its WebAssembly, which no other view should wait for.
     const { disassemble } = await import('./disassemble');

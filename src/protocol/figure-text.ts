@@ -59,6 +59,14 @@ export function compactText(value: number): string {
   return scaled.toFixed(digits) + prefixes[step];
 }
 
+/** At most five characters: `<1ms`, `120ms`, `1.2s`, `340s`. */
+export function compactTime(ms: number): string {
+  if (ms < 999.5) {
+    return ms > 0 && ms < 0.5 ? '<1ms' : `${ms.toFixed(0)}ms`;
+  }
+  return `${(ms / 1000).toFixed(ms < 99_950 ? 1 : 0)}s`;
+}
+
 /** `text` is that of the number without its sign. */
 export function signed(value: number, text: string): string {
   if (value === 0) {

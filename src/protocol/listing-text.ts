@@ -5,7 +5,7 @@
 import { counted, countText, shareText, valueText } from './figure-text';
 import type { Assembly, AssemblyStatement, Basis, Figure, ScriptHeat } from './views';
 
-const FIGURE_WIDTHS = [6, 9, 11];
+const FIGURE_WIDTHS = [7, 9, 12];
 const POSITION_WIDTH = 8;
 
 /** Text from a profile must not move the cursor of a terminal or start a line of its own. */
@@ -74,16 +74,12 @@ export function assemblyListing({ basis, versions }: Assembly): AssemblyListing 
       statements[lines.length] = statement;
       lines.push(sourceRow(columns([]), statement.line, statementText(statement, func.file)));
       for (const instruction of statement.instructions) {
-        const offset = hexOffset(instruction.offset).padStart(POSITION_WIDTH);
+        const offset = `0x${instruction.offset.toString(16)}`.padStart(POSITION_WIDTH);
         lines.push(`${figureColumns(instruction.self, basis)}${offset} ┊   ${instruction.text}`);
       }
     }
   }
   return { text: lines.join('\n'), statements };
-}
-
-export function hexOffset(offset: number): string {
-  return `+${offset.toString(16).padStart(4, '0')}`;
 }
 
 function statementText(
