@@ -1,0 +1,75 @@
+import * as vscode from 'vscode';
+import { printable } from '../../protocol/listing-text';
+import type { HotLine } from '../../protocol/requests';
+import { notify } from '../launch/messages';
+import type { SourceNavigator } from '../services';
+import type { HeatDisplay } from './heat-display';
+
+/** The Hot Lines view, and the walk through its lines from the hottest down. */
+export class HotLines implements vscode.TreeDataProvider<HotLine>, vscode.Disposable {
+  readonly onDidChangeTreeData: vscode.Event<void>;
+  private readonly view: vscode.TreeView<HotLine>;
+  private readonly listener: vscode.Disposable;
+  private lastVisited: HotLine | undefined;
+
+  constructor(
+    private readonly display: HeatDisplay,
+    private readonly navigator: SourceNavigator,
+  ) {
+    this.onDidChangeTreeData = display.onDidChangeHighlights;
+    this.view = vscode.window.createTreeView('heatline.hotLines', { treeDataProvider: this });
+    this.listener = display.onDidChangeHighlights(() => {
+      const { shown, highlights } = display;
+      this.view.message = highlights?.message ?? undefined;
+      this.view.description = shown?.kind === 'run' ? shown.run.title : shown && 'comparison';
+    });
+  }
+
+  getChildren(parent?: HotLine): HotLine[] {
+    return parent ? [] : this.lines;
+  }
+
+  getTreeItem(hotLine: HotLine): vscode.TreeItem {
+    const { figure, text, name, file, line, colour } = hotLine;
+    const item = new vscode.TreeItem(`${figure}  ${file.split(/[\\/]/).at(-1)}:${line}`);
+    item.description = printable(text || name);
+    item.tooltip = printable(`${name}, ${file}:${line}`);
+    item.iconPath = new vscode.ThemeIcon(
+      colour === 'fasterMark' ? 'arrow-down' : 'flame',
+      new vscode.ThemeColor(`heatline.${colour}`),
+    );
+    const rank = this.lines.indexOf(hotLine);
+    item.command = { title: 'Go to Line', command: 'heatline.goToHotLine', arguments: [rank] };
+    return item;
+  }
+
+  /** Rank 0 is the hottest. The walk wraps round at either end. */
+  async goTo(rank: number): Promise<void> {
+    await this.display.highlightsReady;
+    const hotLine = this.lines.at(rank % this.lines.length);
+    if (!hotLine) {
+      const reason = this.display.highlights?.message ?? 'Profile a program or open a run first.';
+      notify('information', `There is no hot line to go to. ${reason}`);
+      return;
+    }
+    this.lastVisited = hotLine;
+    await this.navigator.reveal(hotLine.run, hotLine.script, hotLine.line);
+  }
+
+  step(direction: 1 | -1): Promise<void> {
+    const last = this.lastVisited;
+    const rank = this.lines.findIndex(
+      ({ file, line }) => file === last?.file && line === last.line,
+    );
+    return this.goTo(rank < 0 ? 0 : rank + direction);
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+    this.view.dispose();
+  }
+
+  private get lines(): HotLine[] {
+    return this.display.highlights?.hotLines ?? [];
+  }
+}
