@@ -1,7 +1,10 @@
 import { Option, type Command } from 'commander';
+import { printable } from '../protocol/listing-text';
 import type { AttachTarget } from '../record/attach/attach';
 import { listNodeProcesses } from '../record/attach/node-processes';
-import { follow, intervalOption, outputOption, say, wholeNumber } from './recording-support';
+import { wholeNumber } from './options';
+import { print, printNotes } from './output';
+import { follow, intervalOption, outputOption } from './recording-support';
 
 interface AttachFlags {
   pid?: number;
@@ -48,11 +51,11 @@ export function addAttachCommand(program: Command): void {
 async function list({ json }: AttachFlags): Promise<void> {
   const processes = await listNodeProcesses();
   if (json) {
-    console.log(JSON.stringify(processes));
+    print(JSON.stringify(processes));
     return;
   }
   for (const { pid, commandLine } of processes) {
-    console.log(`${String(pid).padStart(7)}  ${commandLine.replace(/\p{Cc}/gu, ' ')}`);
+    print(`${String(pid).padStart(7)}  ${printable(commandLine)}`);
   }
 }
 
@@ -60,15 +63,13 @@ async function attach(flags: AttachFlags, cli: Command): Promise<void> {
   const { output, title, duration, interval: intervalMicroseconds } = flags;
   const target =
     targetOf(flags) ??
-    cli.error('Name the process with --pid, --port or --url; --list shows those that run.', {
-      exitCode: 2,
-    });
+    cli.error('Name the process with --pid, --port or --url; --list shows those that run.');
   // Loaded on demand, to keep the WebSocket library out of every other command's start.
   const { startAttaching } = await import('../record/attach/attach');
   await follow(async () => {
     const recording = await startAttaching({ target, output, title, intervalMicroseconds });
     const until = duration ? `for ${duration} s` : 'until Ctrl-C';
-    say(`Recording process ${recording.pid} ${until}; it will be left running.`);
+    printNotes([`Recording process ${recording.pid} ${until}; it will be left running.`]);
     if (duration) {
       setTimeout(() => recording.stop(), duration * 1000).unref();
     }

@@ -1,8 +1,10 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { COLLECTOR_NAMES, type CollectorName } from '../record/collector';
 import { startRecording } from '../record/recording';
 import { defaultRunPath, numberedPath } from '../record/run-names';
-import { follow, intervalOption, outputOption, say, wholeNumber } from './recording-support';
+import { choice, wholeNumber } from './options';
+import { printNotes } from './output';
+import { follow, intervalOption, outputOption } from './recording-support';
 
 interface RecordFlags {
   collector: CollectorName;
@@ -31,9 +33,7 @@ export function addRecordCommand(program: Command): void {
     .usage('[options] -- <command> [args...]')
     .argument('<command...>', 'such as: node app.js, or: npm test')
     .addOption(
-      new Option('--collector <name>', 'how samples are taken')
-        .choices(COLLECTOR_NAMES)
-        .default('inspector'),
+      choice('--collector <name>', 'how samples are taken', COLLECTOR_NAMES).default('inspector'),
     )
     .addOption(intervalOption())
     .addOption(outputOption())
@@ -46,6 +46,8 @@ export function addRecordCommand(program: Command): void {
       '--vtune-analysis <name>',
       'vtune: hotspots, hotspots-hw, uarch-exploration or memory-access',
     )
+    // In `record node app.js -o x`, the flag is the program's.
+    .passThroughOptions()
     .action(record);
 }
 
@@ -57,7 +59,7 @@ function addEvents(text: string, earlier: string[] = []): string[] {
 async function record(command: string[], flags: RecordFlags, cli: Command): Promise<void> {
   for (const [key, flag, collectors] of COLLECTORS_OF_FLAG) {
     if (flags[key] !== undefined && !collectors.includes(flags.collector)) {
-      cli.error(`${flag} needs --collector ${collectors.join(' or ')}.`, { exitCode: 2 });
+      cli.error(`${flag} needs --collector ${collectors.join(' or ')}.`);
     }
   }
   const { collector, title, repeat, keepAllTiers, vtunePath, vtuneAnalysis } = flags;
@@ -90,7 +92,7 @@ function sayLongSteps(): (message: string, fraction?: number) => void {
     startTimes.set(message, startTime);
     if (!said.has(message) && (fraction === undefined || performance.now() - startTime > 1000)) {
       said.add(message);
-      say(message);
+      printNotes([message]);
     }
   };
 }

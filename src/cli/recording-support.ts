@@ -1,25 +1,12 @@
 /** What `record`, `attach` and `recover` have in common. */
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
 import { DEFAULT_INTERVAL_MICROSECONDS } from '../record/collector';
 import { STOP_SIGNALS } from '../record/processes/stop-signals';
 import type { Recording, RecordingResult } from '../record/recording';
+import { wholeNumber } from './options';
+import { printNotes } from './output';
 
 const FAILURE_EXIT_CODE = 2;
-
-/** Standard output belongs to the program. */
-export function say(sentence: string): void {
-  process.stderr.write(`heatline: ${sentence}\n`);
-}
-
-export function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    const value = Number(text);
-    if (!Number.isInteger(value) || value < least || value > most) {
-      throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-    }
-    return value;
-  };
-}
 
 export function intervalOption(): Option {
   return new Option('--interval <microseconds>', 'time between samples')
@@ -52,12 +39,12 @@ export async function follow(start: () => Promise<Recording>): Promise<Recording
 }
 
 function announce({ exitCode, output, problem, warnings }: RecordingResult): void {
-  warnings.forEach(say);
+  printNotes(warnings);
   if (problem) {
-    say(problem);
+    printNotes([problem]);
   }
   if (output) {
-    say(`Saved ${output}`);
+    printNotes([`Saved ${output}`]);
   }
   process.exitCode = exitCode === 0 && !output ? FAILURE_EXIT_CODE : exitCode;
 }

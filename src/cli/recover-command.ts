@@ -1,7 +1,8 @@
 import { Option, type Command } from 'commander';
+import { printable } from '../protocol/listing-text';
 import type { RecordingFolder } from '../record/recording-folder';
 import { discard, findAbandoned, openAbandoned, recover } from '../record/recovery';
-import { say } from './recording-support';
+import { print, printNotes } from './output';
 
 interface RecoverFlags {
   output?: string;
@@ -29,25 +30,23 @@ export function addRecoverCommand(program: Command): void {
 async function run(path: string | undefined, flags: RecoverFlags, cli: Command): Promise<void> {
   const folders = path === undefined ? await findAbandoned() : [await openAbandoned(path)];
   if (flags.json) {
-    console.log(JSON.stringify(folders.map(describe)));
+    print(JSON.stringify(folders.map(describe)));
     return;
   }
   if (folders.length === 0) {
-    say('There is no recording to recover.');
+    printNotes(['There is no recording to recover.']);
   } else if (folders.length > 1 && flags.output !== undefined) {
-    cli.error('There are several recordings; name the folder of one, as --list shows it.', {
-      exitCode: 2,
-    });
+    cli.error('There are several recordings; name the folder of one, as --list shows it.');
   }
   for (const folder of folders) {
     const { title, startedAt } = folder.manifest.run;
     if (flags.list) {
-      console.log(`${folder.path}  ${startedAt}  ${title}`);
+      print(`${folder.path}  ${startedAt}  ${printable(title)}`);
     } else if (flags.discard) {
       await discard(folder);
-      say(`Discarded the recording of ${title}`);
+      printNotes([`Discarded the recording of ${title}`]);
     } else {
-      say(`Saved ${await recover(folder, flags.output)}`);
+      printNotes([`Saved ${await recover(folder, flags.output)}`]);
     }
   }
 }

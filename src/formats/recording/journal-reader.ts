@@ -65,6 +65,9 @@ export class JournalReader {
       case 'chunk':
         this.addChunk(entry);
         break;
+      case 'warning':
+        this.builder.warn(entry.sentence);
+        break;
       case 'end':
         this.hasEnded = true;
         break;

@@ -23,6 +23,7 @@ export type JournalEntry =
   | { type: 'thread'; thread: number; name: string }
   | ScriptEntry
   | ChunkEntry
+  | { type: 'warning'; sentence: string }
   | { type: 'end' };
 
 export interface ScriptEntry {

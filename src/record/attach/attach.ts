@@ -26,7 +26,9 @@ export interface AttachRequest {
 /** Records a process that is already running. Stopping leaves it running. */
 export async function startAttaching(request: AttachRequest): Promise<Recording> {
   const remote = await RemoteProcess.connect(await findInspector(request.target));
+  const { intervalMicroseconds = DEFAULT_INTERVAL_MICROSECONDS } = request;
   try {
+    remote.release(intervalMicroseconds);
     const facts = await remote.facts();
     const folder = await createRecordingFolder(
       resolve(request.output ?? defaultRunPath([facts.name])),
@@ -35,7 +37,7 @@ export async function startAttaching(request: AttachRequest): Promise<Recording>
         collector: 'inspector',
         cwd: facts.cwd,
         platform: facts.platform,
-        intervalMicroseconds: request.intervalMicroseconds ?? DEFAULT_INTERVAL_MICROSECONDS,
+        intervalMicroseconds,
       },
     );
     return await record(remote, facts, folder);
@@ -50,20 +52,18 @@ async function record(
   facts: RemoteFacts,
   folder: RecordingFolder,
 ): Promise<Recording> {
-  const { connection } = remote;
-  const recorder = new ProcessRecorder(connection, {
+  const recorder = new ProcessRecorder(remote.connection, {
     journal: new JournalWriter(folder.path, facts),
     intervalMicroseconds: folder.manifest.run.intervalMicroseconds,
+    holdsWorkers: false,
     isOwnUrl: () => false,
     renewAnchor: (thread) => void (thread === MAIN_THREAD && remote.renewAnchor()),
   });
   void remote.closed.then(() => recorder.abandon());
-  connection.on('NodeRuntime.waitingForDisconnect', () => recorder.finish());
-  connection.tell('NodeRuntime.notifyWhenWaitingForDisconnect', { enabled: true });
-  await recorder.start();
+  // If the process has just gone, `abandon` ends the recording.
+  await recorder.start().catch(() => undefined);
+  void remote.exiting.then(() => recorder.finish());
   await remote.renewAnchor();
-  // Under --inspect-brk, the program has been waiting for this.
-  connection.tell('Runtime.runIfWaitingForDebugger');
 
   let stopped = false;
   return {

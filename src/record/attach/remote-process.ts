@@ -9,9 +9,12 @@ import { TextConnection } from '../inspector/connection';
 import { processName } from '../inspector/names';
 import { ANSWER_PATIENCE_MS, type InspectorAddress } from './inspector-address';
 
+const RETRY_MS = 10;
+const FACTS_EXPRESSION = `(({ pid, argv, version, execArgv, platform }) =>
+  ({ pid, argv, version, execArgv, platform, cwd: process.cwd() }))(process)`;
 const factsSchema = v.object({
   pid: v.number(),
-  argv: v.array(v.string()),
+  argv: v.pipe(v.array(v.string()), v.nonEmpty()),
   version: v.string(),
   execArgv: v.array(v.string()),
   platform: v.string(),
@@ -27,6 +30,8 @@ export interface RemoteFacts extends ProcessFacts {
 export class RemoteProcess {
   readonly connection: TextConnection;
   readonly closed: Promise<void>;
+  /** The program is over, and the process waits for its debuggers to leave. */
+  readonly exiting: Promise<void>;
   private anchors = 0;
 
   static async connect(address: InspectorAddress): Promise<RemoteProcess> {
@@ -51,6 +56,9 @@ export class RemoteProcess {
   ) {
     this.connection = new TextConnection((text) => socket.send(text));
     this.closed = new Promise((resolve) => socket.on('close', () => resolve()));
+    this.exiting = new Promise((resolve) => {
+      this.connection.on('NodeRuntime.waitingForDisconnect', resolve);
+    });
     socket.on('close', () => this.connection.close());
     socket.on('error', () => socket.terminate());
     socket.on('message', (data: Buffer) => {
@@ -62,17 +70,31 @@ export class RemoteProcess {
     });
   }
 
+  /** Lets a program that waits under --inspect-brk go, with the profiler already running. */
+  release(intervalMicroseconds: number): void {
+    const { connection } = this;
+    connection.tell('NodeRuntime.notifyWhenWaitingForDisconnect', { enabled: true });
+    connection.tell('Profiler.enable');
+    connection.tell('Profiler.setSamplingInterval', { interval: intervalMicroseconds });
+    connection.tell('Profiler.start');
+    connection.tell('Runtime.runIfWaitingForDebugger');
+  }
+
   async facts(): Promise<RemoteFacts> {
-    const answer = await this.evaluate(`(({ pid, argv, version, execArgv, platform }) =>
-      ({ pid, argv, version, execArgv, platform, cwd: process.cwd() }))(process)`);
-    if (!v.is(factsSchema, answer)) {
-      throw new InputError(
-        `What listens at ${this.address.url} did not answer as Node.js does; if it is blocked in a system call, try again later.`,
-      );
+    const deadline = performance.now() + ANSWER_PATIENCE_MS;
+    // A process that was just released has yet to fill in its `process`.
+    while (performance.now() < deadline) {
+      const answer = await this.evaluate(FACTS_EXPRESSION);
+      if (v.is(factsSchema, answer)) {
+        const { pid, argv, version, execArgv, platform, cwd } = answer;
+        const name = processName(argv);
+        return { pid, name, nodeVersion: version, nodeFlags: execArgv, platform, cwd };
+      }
+      await delay(RETRY_MS);
     }
-    const { pid, argv, version, execArgv, platform, cwd } = answer;
-    const name = processName(argv);
-    return { pid, name, nodeVersion: version, nodeFlags: execArgv, platform, cwd };
+    throw new InputError(
+      `What listens at ${this.address.url} did not answer as Node.js does; if it is blocked in a system call, try again later.`,
+    );
   }
 
   /** For the main thread only: code that is evaluated in a worker can hang its `terminate()`. */

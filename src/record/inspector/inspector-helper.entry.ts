@@ -22,6 +22,7 @@ async function record(session: Session): Promise<void> {
     intervalMicroseconds,
     isOwnUrl: (url) => url.endsWith(PRELOAD_FILE),
     helperThread: threadId,
+    holdsWorkers: true,
     renewAnchor: (thread) => renewals.postMessage(thread),
   });
   // The only message is that the process is about to end.

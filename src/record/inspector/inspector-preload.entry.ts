@@ -1,7 +1,13 @@
 // Runs first in every thread of every recorded process. It must never break its host.
 import type * as Inspector from 'node:inspector';
 import { join } from 'node:path';
-import { BroadcastChannel, Worker, isMainThread, threadId, type WorkerOptions } from 'node:worker_threads';
+import {
+  BroadcastChannel,
+  Worker,
+  isMainThread,
+  threadId,
+  type WorkerOptions,
+} from 'node:worker_threads';
 import { RENEWAL_CHANNEL, anchorTitle } from './anchor';
 import {
   HelperState,

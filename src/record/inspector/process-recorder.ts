@@ -13,6 +13,11 @@ export const MAIN_THREAD = 0;
 export interface ProcessSettings extends ThreadSettings {
   /** The id of the thread that does the recording, if it is inside the process. */
   helperThread?: number;
+  /**
+   * Whether a worker waits for the recorder at its start and end. That takes a warning of the exit:
+   * the main thread passes on each worker's messages, and stops doing so to wait for the workers.
+   */
+  holdsWorkers: boolean;
 }
 
 interface RecordedWorker {
@@ -42,11 +47,11 @@ export class ProcessRecorder {
     connection.on('NodeWorker.receivedMessageFromWorker', ({ sessionId, message }) => {
       this.workers.get(sessionId)?.connection.receive(message);
     });
-    connection.on('NodeWorker.detachedFromWorker', ({ sessionId }) => this.forget(sessionId));
+    connection.on('NodeWorker.detachedFromWorker', ({ sessionId }) => this.lose(sessionId));
   }
 
   async start(): Promise<void> {
-    this.connection.tell('NodeWorker.enable', { waitForDebuggerOnStart: true });
+    this.connection.tell('NodeWorker.enable', { waitForDebuggerOnStart: this.settings.holdsWorkers });
     await this.main.start('main');
     if (!this.stopping.signal.aborted) {
       this.timer = setInterval(() => this.tick(), CHUNK_MS);
@@ -59,7 +64,7 @@ export class ProcessRecorder {
 
   /** For a connection that has broken: nothing more will be answered. */
   abandon(): void {
-    [...this.workers.keys()].forEach((sessionId) => this.forget(sessionId));
+    [...this.workers.keys()].forEach((sessionId) => this.lose(sessionId));
     this.finish();
   }
 
@@ -100,7 +105,7 @@ export class ProcessRecorder {
     connection.on('NodeRuntime.waitingForDisconnect', () => {
       void recorder.finish().then(() => this.release(sessionId));
     });
-    connection.tell('NodeRuntime.notifyWhenWaitingForDisconnect', { enabled: true });
+    connection.tell('NodeRuntime.notifyWhenWaitingForDisconnect', { enabled: this.settings.holdsWorkers });
     recorder.start(name).catch(() => undefined);
     connection.tell('Runtime.runIfWaitingForDebugger');
   }
@@ -123,6 +128,17 @@ export class ProcessRecorder {
     const worker = this.workers.get(sessionId);
     worker?.connection.tell('NodeRuntime.notifyWhenWaitingForDisconnect', { enabled: false });
     this.connection.tell('NodeWorker.detach', { sessionId });
+    this.forget(sessionId);
+  }
+
+  /** For a worker that went before it could hand over its samples. */
+  private lose(sessionId: string): void {
+    if (this.workers.has(sessionId) && !this.settings.holdsWorkers) {
+      this.settings.journal.write({
+        type: 'warning',
+        sentence: 'Worker threads that ended before the recording did are missing from it; to have them, start the program with Heatline instead of attaching.',
+      });
+    }
     this.forget(sessionId);
   }
 

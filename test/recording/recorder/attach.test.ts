@@ -53,7 +53,7 @@ describe.each(NODES)('on Node $major', ({ path: node }) => {
     expect((await program.ended).status).toBe(5);
     const profile = await readProfile([join(cwd, 'run')]);
     expect(msIn(profile, 'lastWork')).toBeGreaterThan(20);
-    expect(msIn(profile, 'inWorker')).toBeGreaterThan(20);
+    expect(profile.warnings).toEqual([expect.stringContaining('Worker threads that ended')]);
   });
 });
 

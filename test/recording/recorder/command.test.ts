@@ -15,7 +15,16 @@ test('without -o the run is named after the script, and stdin reaches the progra
 
 test('--repeat numbers its runs, each with the title and interval', async () => {
   const cwd = project({ 'main.js': '' });
-  const flags = ['--repeat', '2', '--title', 'Base', '--interval', '500', '-o', 'new/base.heatline'];
+  const flags = [
+    '--repeat',
+    '2',
+    '--title',
+    'Base',
+    '--interval',
+    '500',
+    '-o',
+    'new/base.heatline',
+  ];
   expect((await heatline(['record', ...flags, '--', 'node', 'main.js'], { cwd })).status).toBe(0);
   expect(readdirSync(join(cwd, 'new'))).toEqual(['base-1.heatline', 'base-2.heatline']);
   const { run } = await readProfile([join(cwd, 'new', 'base-2.heatline')]);

@@ -2,7 +2,15 @@ import { readdirSync } from 'node:fs';
 import { constants } from 'node:os';
 import { describe, expect, test } from 'vitest';
 import { NODES } from '../../support/nodes';
-import { isWindows, launch, msIn, project, recordIn, threadsWith, withoutOwnWords } from './support';
+import {
+  isWindows,
+  launch,
+  msIn,
+  project,
+  recordIn,
+  threadsWith,
+  withoutOwnWords,
+} from './support';
 
 /** Each does `lastWork` just before it ends, sooner than any periodic chunk could save it. */
 const ENDINGS = {
@@ -59,9 +67,11 @@ test.skipIf(isWindows)('SIGKILL keeps all but the last moment', async () => {
   expect(msIn(profile, 'doomed')).toBeGreaterThan(700);
 });
 
-test.each(NODES)('running out of memory on Node $major ends as in a plain run', async ({ path }) => {
-  const cwd = project({
-    'main.js': `
+test.each(NODES)(
+  'running out of memory on Node $major ends as in a plain run',
+  async ({ path }) => {
+    const cwd = project({
+      'main.js': `
       const { Worker, isMainThread } = require('node:worker_threads');
       function fill() {
         for (const all = []; all.length < 130; ) all.push(new Array(1e5).fill(1));
@@ -73,11 +83,12 @@ test.each(NODES)('running out of memory on Node $major ends as in a plain run', 
       } else {
         fill();
       }`,
-  });
-  const command = [path, '--max-old-space-size=40', '--max-semi-space-size=1', 'main.js'];
-  const { status, stdout, stderr, profile } = await recordIn(cwd, command);
-  expect(status).not.toBe(0);
-  expect(stdout).toBe('ERR_WORKER_OUT_OF_MEMORY\n');
-  expect(stderr).toContain('out of memory');
-  expect(threadsWith(profile, 'before')).toHaveLength(2);
-});
+    });
+    const command = [path, '--max-old-space-size=40', '--max-semi-space-size=1', 'main.js'];
+    const { status, stdout, stderr, profile } = await recordIn(cwd, command);
+    expect(status).not.toBe(0);
+    expect(stdout).toBe('ERR_WORKER_OUT_OF_MEMORY\n');
+    expect(stderr).toContain('out of memory');
+    expect(threadsWith(profile, 'before')).toHaveLength(2);
+  },
+);

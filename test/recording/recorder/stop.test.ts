@@ -7,7 +7,16 @@ import { describe, expect, test } from 'vitest';
 import { readProfile } from '../../../src/formats/read-profile';
 import { CLI, heatline } from '../../support/cli';
 import { NODES } from '../../support/nodes';
-import { LONG, eventually, expectToEnd, isWindows, msIn, project, startRecord, tmpEnv } from './support';
+import {
+  LONG,
+  eventually,
+  expectToEnd,
+  isWindows,
+  msIn,
+  project,
+  startRecord,
+  tmpEnv,
+} from './support';
 
 const STUCK = `work('lastWork', 60); console.log('pid ' + process.pid); work('stuck', ${LONG});`;
 const COUNTS_SIGNALS = `
@@ -82,23 +91,26 @@ describe('when the recorder is killed', () => {
     return { ...recording, recover };
   }
 
-  test.each(['inspector', 'precise'])('the program ends, and a %s run is recovered', async (collector) => {
-    const { run, recover, temporary } = await abandon(collector);
-    expect(JSON.parse((await recover('--list', '--json')).stdout)).toEqual([
-      {
-        folder: join(temporary, readdirSync(temporary)[0]),
-        title: 'node main.js',
-        startedAt: expect.any(String),
-        collector,
-        output: run,
-      },
-    ]);
-    expect(await recover()).toMatchObject({ status: 0, stderr: `heatline: Saved ${run}\n` });
-    const profile = await readProfile([run]);
-    expect(msIn(profile, 'saved')).toBeGreaterThan(200);
-    expect(profile.warnings).toContainEqual(expect.stringContaining('recovered'));
-    expect(readdirSync(temporary)).toEqual([]);
-  });
+  test.each(['inspector', 'precise'])(
+    'the program ends, and a %s run is recovered',
+    async (collector) => {
+      const { run, recover, temporary } = await abandon(collector);
+      expect(JSON.parse((await recover('--list', '--json')).stdout)).toEqual([
+        {
+          folder: join(temporary, readdirSync(temporary)[0]),
+          title: 'node main.js',
+          startedAt: expect.any(String),
+          collector,
+          output: run,
+        },
+      ]);
+      expect(await recover()).toMatchObject({ status: 0, stderr: `heatline: Saved ${run}\n` });
+      const profile = await readProfile([run]);
+      expect(msIn(profile, 'saved')).toBeGreaterThan(200);
+      expect(profile.warnings).toContainEqual(expect.stringContaining('recovered'));
+      expect(readdirSync(temporary)).toEqual([]);
+    },
+  );
 
   test('the recording can be discarded, and no other folder', async () => {
     const { run, recover, temporary } = await abandon('inspector');

@@ -4,7 +4,16 @@ import { describe, expect, test } from 'vitest';
 import { readProfile } from '../../../src/formats/read-profile';
 import { ROOT, scratchFolder } from '../../support/cli';
 import { NODES } from '../../support/nodes';
-import { LONG, expectToEnd, isWindows, launch, msIn, project, recordIn, threadsWith } from './support';
+import {
+  LONG,
+  expectToEnd,
+  isWindows,
+  launch,
+  msIn,
+  project,
+  recordIn,
+  threadsWith,
+} from './support';
 
 describe.each(NODES)('on Node $major', ({ path: node }) => {
   test('forks, cluster and workers land in one run, however they end', async () => {
