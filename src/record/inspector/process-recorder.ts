@@ -51,7 +51,9 @@ export class ProcessRecorder {
   }
 
   async start(): Promise<void> {
-    this.connection.tell('NodeWorker.enable', { waitForDebuggerOnStart: this.settings.holdsWorkers });
+    this.connection.tell('NodeWorker.enable', {
+      waitForDebuggerOnStart: this.settings.holdsWorkers,
+    });
     await this.main.start('main');
     if (!this.stopping.signal.aborted) {
       this.timer = setInterval(() => this.tick(), CHUNK_MS);
@@ -105,7 +107,9 @@ export class ProcessRecorder {
     connection.on('NodeRuntime.waitingForDisconnect', () => {
       void recorder.finish().then(() => this.release(sessionId));
     });
-    connection.tell('NodeRuntime.notifyWhenWaitingForDisconnect', { enabled: this.settings.holdsWorkers });
+    connection.tell('NodeRuntime.notifyWhenWaitingForDisconnect', {
+      enabled: this.settings.holdsWorkers,
+    });
     recorder.start(name).catch(() => undefined);
     connection.tell('Runtime.runIfWaitingForDebugger');
   }
@@ -136,7 +140,8 @@ export class ProcessRecorder {
     if (this.workers.has(sessionId) && !this.settings.holdsWorkers) {
       this.settings.journal.write({
         type: 'warning',
-        sentence: 'Worker threads that ended before the recording did are missing from it; to have them, start the program with Heatline instead of attaching.',
+        sentence:
+          'Worker threads that ended before the recording did are missing from it; to have them, start the program with Heatline instead of attaching.',
       });
     }
     this.forget(sessionId);
