@@ -21,6 +21,7 @@ export function captureSources(profile: Profile): Promise<Profile> {
       }
       return text;
     },
+    cwd: profile.run.cwd,
     relocate: (location) => location,
     // The resolver meets the same problems again, and reports those that affect a figure.
     onProblem: () => undefined,

@@ -114,6 +114,9 @@ class Matcher {
   private diffGap(gap: Gap): void {
     const removed = this.before.lines.slice(gap.beforeStart, gap.beforeEnd);
     const added = this.after.lines.slice(gap.afterStart, gap.afterEnd);
+    if (added.length === 0) {
+      return;
+    }
     const size = removed.length + added.length;
     // A diff with D edits compares at most D × size lines.
     const maxEditLength = Math.min(size, Math.floor(this.workLeft / size));

@@ -27,7 +27,7 @@ export function loadScript(script: Script, context: MapContext): LoadedScript {
   const wasWrapped = file.text?.length !== ran?.length;
   const map = SourceMap.load([file], context, script.sourceMapUrl);
   if (map || isWebpackUrl(location)) {
-    const isGenerated = isWebpackUrl(location) || map?.hasSource(location);
+    const isGenerated = isWebpackUrl(location) || map?.hasOriginalAt(location);
     return { file: { ...file, isGenerated }, map, wasWrapped };
   }
   const isTypeScript = script.text !== undefined && TYPESCRIPT_FILE.test(location);

@@ -81,7 +81,10 @@ export function isTopLevel(name: string, line: number, column: number): boolean 
 
 function canBeNamed({ declaredName, kind }: CodeFunction, name: string): boolean {
   const isInitialiser = kind === 'class' && name.startsWith('<');
-  return declaredName === undefined || isInitialiser || name.includes(declaredName);
+  const isFromNewFunction = declaredName === 'anonymous' && name === '';
+  return (
+    declaredName === undefined || isInitialiser || isFromNewFunction || name.includes(declaredName)
+  );
 }
 
 export function listFunctions(

@@ -104,7 +104,7 @@ function markChangedScripts(
       script.loaded = { file: { ...file, isNamesake: true }, wasWrapped: false };
     } else {
       script.isChanged = true;
-      library.warnings.add('changed', script.loaded.file.location);
+      library.warnings.add('changed', script.loaded.file.location || '(eval)');
     }
   }
   for (const func of functions) {

@@ -26,11 +26,12 @@ export class ScriptLibrary {
 
   constructor(
     readonly origin: Origin,
-    { capturedFiles }: Profile,
+    { capturedFiles, run }: Profile,
     private readonly localFiles: LocalFiles,
   ) {
     this.context = {
       read: (location) => capturedFiles.get(location) ?? this.readFromDisk(location),
+      cwd: run.cwd,
       relocate: (location) =>
         (origin === 'imported' && !capturedFiles.has(location)
           ? localFiles.find(location).localPath

@@ -34,6 +34,10 @@ export class ShownPlaces {
     if (script.isChanged) {
       return [unplaced(func, LineGap.None)];
     }
+    // Ticks were placed before. A trace has the same fault, and nothing to mend it with.
+    if (place.func.code && script.outline?.ownSpans(place.func.code, place.line).length === 0) {
+      return [unplaced(func, LineGap.InlinedCode)];
+    }
     const { map, file, wasWrapped } = script.loaded;
     const column = wasWrapped && place.line === 1 ? 0 : place.column;
     const original = map && this.findOriginal({ ...place, column }, script, map);
@@ -49,7 +53,7 @@ export class ShownPlaces {
     if (column === 0 && this.isMinified(place, script)) {
       return [unplaced(func, LineGap.MinifiedCode)];
     }
-    // Line totals were checked before. Other profiles can be as wrong, with no way to mend them.
+
     const isCode = script.outline?.hasCodeOn(place.line) !== false;
     return [isCode ? { ...place, func, column } : unplaced(func, LineGap.None)];
   }
@@ -94,21 +98,32 @@ export class ShownPlaces {
     if (exact) {
       return exact;
     }
-    const positions = this.columnsOfCode(place, script, map)
-      .flatMap((column) => map.originalOf(place.line, column) ?? [])
-      .sort((a, b) => a.line - b.line || a.column - b.column);
-    return positions.length === 0 || this.isOneStatement(positions) ? positions[0] : 'several';
+    const { line, func } = place;
+    const positionsIn = (spans?: Span[]): OriginalPosition[] =>
+      this.columnsOfCode(line, spans, script, map)
+        .flatMap((column) => map.originalOf(line, column) ?? [])
+        .sort(byPosition);
+    const own = positionsIn(func.code && script.outline?.ownSpans(func.code, line));
+    if (own.length === 0) {
+      return undefined;
+    }
+    // The tick may be in any other function on the line that was inlined into this one.
+    return this.isOneStatement(own) && this.isOneStatement(positionsIn()) ? own[0] : 'several';
   }
 
-  /** The mapped columns of a line that are the function's own code. */
-  private columnsOfCode({ func, line }: RanPlace, script: RanScript, map: SourceMap): number[] {
+  /** The mapped columns in some parts of a line, or in all of it. */
+  private columnsOfCode(
+    line: number,
+    own: Span[] | undefined,
+    script: RanScript,
+    map: SourceMap,
+  ): number[] {
     const { file } = script.loaded;
     const whole = this.outlines.linesOf(file)?.spanOf(line);
     if (!whole) {
       return map.mappedColumns(line, 1, EXAMINED_CHARACTERS);
     }
-    const own = func.code && script.outline?.ownSpans(func.code, line);
-    const spans: Span[] = own?.length ? own : [whole];
+    const spans = own?.length ? own : [whole];
     const toColumn = (offset: number): number => offset - whole.start + 1;
     const columns = spans.flatMap(({ start, end }) =>
       map.mappedColumns(
@@ -129,7 +144,7 @@ export class ShownPlaces {
     if (positions.some(({ file }) => file !== first.file)) {
       return false;
     }
-    if (first.line === last.line) {
+    if (positions.every(({ line }) => line === first.line)) {
       return true;
     }
     const outline = this.outlines.of(first.file);
@@ -142,6 +157,10 @@ export class ShownPlaces {
       end: end + 1,
     });
   }
+}
+
+function byPosition(a: OriginalPosition, b: OriginalPosition): number {
+  return a.line - b.line || a.column - b.column;
 }
 
 function unplaced(func: ShownFunction, lineGap: LineGap): ShownPlace {

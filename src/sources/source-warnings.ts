@@ -16,7 +16,7 @@ const SENTENCES: Record<Problem, (files: string) => string> = {
   changed: (files) =>
     `The text of ${files} is not what ran (it was edited since, or compiled in memory), so heat is shown by function only; record with Heatline to keep the code that ran.`,
   minified: (files) =>
-    `Code in ${files} ran minified, with many lines joined into one, so its heat is shown by function only; use the precise collector or an unminified build to get lines.`,
+    `Code in ${files} ran minified, with many lines joined into one, so its heat is shown by function only and inlined calls count towards their callers; use the precise collector or an unminified build to get lines.`,
   ambiguous: (files) =>
     `Several files in the workspace match ${files}; choose one in the editor or set a source root.`,
 };
@@ -60,7 +60,7 @@ function minifiedFiles({ frames, stacks, functions, scripts, threads }: Profile)
     return [];
   }
   const counts = new Float64Array(scripts.length);
-  let [total, minified] = [0, 0];
+  let total = 0;
   for (const { samples } of threads) {
     for (let row = 0; row < samples.length; row++) {
       const frame = stacks.frame[samples.stack[row]];
@@ -70,13 +70,12 @@ function minifiedFiles({ frames, stacks, functions, scripts, threads }: Profile)
       total += script === NONE ? 0 : count;
       if (gap === LineGap.MinifiedCode) {
         counts[script] += count;
-        minified += count;
       }
     }
   }
   return scripts
     .map(({ file, url }, index) => ({ name: file ?? url, count: counts[index] }))
-    .filter(({ count }) => count > 0 && minified >= NOTABLE_SHARE * total)
+    .filter(({ count }) => count > 0 && count >= NOTABLE_SHARE * total)
     .sort((a, b) => b.count - a.count)
     .map(({ name }) => name);
 }

@@ -21,15 +21,10 @@ interface Route {
 }
 
 export class TickPlacer {
-  private readonly distrustsFirstLines: boolean;
-
   constructor(
     private readonly callees: Callees,
-    { nodeVersion = '', nodeFlags = [] }: RunInfo,
-  ) {
-    this.distrustsFirstLines =
-      NODE_WITH_BLIND_MAGLEV.test(nodeVersion) && !nodeFlags.includes('--no-maglev');
-  }
+    private readonly run: RunInfo,
+  ) {}
 
   /** For each of the function's places, the frames that it stands for, outermost first. */
   place(func: RanFunction, places: RanPlace[]): RanPlace[][] {
@@ -48,7 +43,7 @@ export class TickPlacer {
       if (route) {
         return [unplaced(func), ...callersOf(route).map((via) => unplaced(via)), at(route, line)];
       }
-      if (this.distrustsFirstLines && line === func.line && spansLines(func)) {
+      if (line === func.line && this.distrustsFirstLine(func)) {
         return [unplaced(func, LineGap.NoPositionTable)];
       }
       // A callee that is known to be inlined may have the same line in another file.
@@ -58,6 +53,19 @@ export class TickPlacer {
       }
       return [place];
     });
+  }
+
+  private distrustsFirstLine({ script, code, line }: RanFunction): boolean {
+    const { nodeVersion, nodeFlags = [] } = this.run;
+    const endOfLine = script?.outline?.lines.spanOf(line).end ?? 0;
+    if (nodeVersion === undefined) {
+      // Any Node may have made the profile. Entering a function costs little beside a loop in it.
+      return code?.kind === 'function' && (code.contents.firstLoop ?? 0) >= endOfLine;
+    }
+    const hasMoreLines = !code || code.end > endOfLine;
+    return (
+      hasMoreLines && NODE_WITH_BLIND_MAGLEV.test(nodeVersion) && !nodeFlags.includes('--no-maglev')
+    );
   }
 
   private routesFrom(caller: RanFunction): Route[] {
@@ -94,10 +102,6 @@ function mayOwn(func: RanFunction, line: number): boolean {
     return owns(func, line);
   }
   return line >= func.line && func.script?.outline?.hasCodeOn(line) !== false;
-}
-
-function spansLines({ script, code, line }: RanFunction): boolean {
-  return !code || code.end > (script?.outline?.lines.spanOf(line).end ?? 0);
 }
 
 function canBeInlined({ code }: RanFunction): boolean {

@@ -3,8 +3,12 @@ import { unescape } from 'node:querystring';
 import * as v from 'valibot';
 import { isAbsolutePath, pathStyleOf, resolveLocation, segmentsOf } from '../paths/locations';
 
-/** Gives the text at a location, from the run or from the disk. Never from the network. */
-export type ReadFile = (location: string) => string | undefined;
+export interface FileAccess {
+  /** Gives the text at a location, from the run or from the disk. Never from the network. */
+  read(location: string): string | undefined;
+  /** The folder in which the program was started. */
+  cwd?: string;
+}
 
 export interface SourceMapFile {
   trace: TraceMap;
@@ -54,10 +58,14 @@ export function isWebpackUrl(location: string): boolean {
 }
 
 /** Reads the map that the file at `base` refers to. Its mappings are decoded on first use. */
-export function readSourceMap(url: string, base: string, read: ReadFile): SourceMapFile | MapFault {
+export function readSourceMap(
+  url: string,
+  base: string,
+  files: FileAccess,
+): SourceMapFile | MapFault {
   const isInline = url.startsWith('data:');
   const location = isInline ? base : resolveLocation(unescape(url.replace(/[?#].*/, '')), base);
-  const json = isInline ? textOfDataUrl(url) : read(location);
+  const json = isInline ? textOfDataUrl(url) : files.read(location);
   if (json === undefined) {
     return 'missing';
   }
@@ -67,7 +75,7 @@ export function readSourceMap(url: string, base: string, read: ReadFile): Source
   }
   const root = trace.sourceRoot ? trace.sourceRoot.replace(/\/?$/, '/') : '';
   const locations = trace.sources.map((source) => source && locate(source, root, location));
-  const sources = placeWebpackSources(locations, location, read).map((source, index) =>
+  const sources = placeWebpackSources(locations, location, files).map((source, index) =>
     source ? { location: source, text: trace.sourcesContent?.[index] ?? undefined } : undefined,
   );
   return { trace, sources };
@@ -98,22 +106,22 @@ function locate(source: string, root: string, base: string): string {
 
 /**
  * webpack names a source `webpack://project/./src/a.ts`, from a folder that it does not name.
- * That is the nearest folder above the map in which the first sources exist.
+ * That is the nearest folder in which the first sources exist, going up from the map or, for code
+ * in an `eval`, from the working folder.
  */
 function placeWebpackSources(
   locations: (string | null)[],
   mapLocation: string,
-  read: ReadFile,
+  files: FileAccess,
 ): (string | null)[] {
   const relativePaths = locations.map((location) =>
     location && isWebpackUrl(location) ? /^[^/]*\/\/[^/]*\/([^?]+\.\w+)/.exec(location)?.[1] : null,
   );
   const probes = relativePaths.flatMap((path) => (path && !/node_modules/.test(path) ? path : []));
-  const style = pathStyleOf(mapLocation);
-  let folder = mapLocation;
-  for (let left = isAbsolutePath(folder) ? segmentsOf(folder).length : 0; left > 0; left--) {
-    folder = style.dirname(folder);
-    const exists = (path: string): boolean => read(style.join(folder, path)) !== undefined;
+  let folder = isAbsolutePath(mapLocation) ? resolveLocation('.', mapLocation) : (files.cwd ?? '');
+  const style = pathStyleOf(folder);
+  for (let left = segmentsOf(folder).length; left > 0; left--, folder = style.dirname(folder)) {
+    const exists = (path: string): boolean => files.read(style.join(folder, path)) !== undefined;
     if (probes.slice(0, WEBPACK_PROBES).some(exists)) {
       return relativePaths.map((path, index) =>
         path ? style.join(folder, path) : locations[index],

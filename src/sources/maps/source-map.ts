@@ -2,7 +2,7 @@ import { decodedMappings, type SourceMapSegment } from '@jridgewell/trace-mappin
 import { isDependency } from '../paths/locations';
 import type { SourceFile } from '../source-file';
 import { countWhile, TextLines } from '../syntax/text-lines';
-import { findMapUrl, readSourceMap, type ReadFile, type SourceMapFile } from './read-source-map';
+import { findMapUrl, readSourceMap, type FileAccess, type SourceMapFile } from './read-source-map';
 
 export interface OriginalPosition {
   file: SourceFile;
@@ -14,8 +14,7 @@ export interface OriginalPosition {
 
 export type MapProblem = 'missing' | 'damaged' | 'cyclic' | 'stale';
 
-export interface MapContext {
-  read: ReadFile;
+export interface MapContext extends FileAccess {
   /** Where a file that is not at its recorded location has been found. */
   relocate(location: string): string;
   onProblem(problem: MapProblem, location: string): void;
@@ -47,7 +46,7 @@ export class SourceMap {
   static load(chain: SourceFile[], context: MapContext, url?: string): SourceMap | undefined {
     const { location, text = '' } = chain[chain.length - 1];
     const mapUrl = url || findMapUrl(text);
-    const content = mapUrl && readSourceMap(mapUrl, location, context.read);
+    const content = mapUrl && readSourceMap(mapUrl, location, context);
     if (content === 'missing' || content === 'damaged') {
       context.onProblem(content, location);
       return undefined;
@@ -55,8 +54,10 @@ export class SourceMap {
     return content ? new SourceMap(content, chain, context) : undefined;
   }
 
-  hasSource(location: string): boolean {
-    return this.content.sources.some((source) => source?.location === location);
+  hasOriginalAt(location: string): boolean {
+    return this.content.sources.some(
+      (source, index) => source?.location === location && this.readOriginal(index),
+    );
   }
 
   /** The original of a whole file, if it was made from just one. */
@@ -87,7 +88,9 @@ export class SourceMap {
     const original = originalLine < 0 ? undefined : this.originalAt(source);
     const position = { line: originalLine + 1, column: Math.max(originalColumn, 0) + 1 };
     if (original?.map) {
-      return original.map.originalOf(position.line, position.column);
+      // A bundler may map a line by its start, where the next map has only indentation.
+      const firstColumn = (original.map.segmentsOf(position.line).at(0)?.[0] ?? 0) + 1;
+      return original.map.originalOf(position.line, Math.max(position.column, firstColumn));
     }
     return original && { file: original.file, ...position, name: this.content.trace.names[name] };
   }

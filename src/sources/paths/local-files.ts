@@ -79,10 +79,12 @@ export class LocalFiles {
   private matchBySuffix(location: string, segments: string[], text?: string): LocalMatch {
     const namesakes = this.namesakesOf(location, segments);
     const scores = namesakes.map((path) =>
-      sharedSuffixLength(segments, segmentsOf(path), ignoresCase(location)),
+      sharedSuffixLength(segments, path.split(sep), ignoresCase(location)),
     );
     const bestScore = scores.reduce((a, b) => Math.max(a, b), 1);
-    const best = namesakes.filter((_, index) => scores[index] === bestScore);
+    const best = namesakes.filter(
+      (path, index) => scores[index] === bestScore && isSourceFile(path),
+    );
     const distinct = [...new Set(best.map((path) => this.asInWorkspace(path)))];
     const paths = text === undefined ? distinct : narrowByText(distinct, text, bestScore === 1);
     if (paths.length !== 1) {
@@ -99,7 +101,7 @@ export class LocalFiles {
     this.index ??= indexWorkspace(this.folders.map(({ path }) => path));
     if (!isDependency(location)) {
       const name = segments[segments.length - 1].toLowerCase();
-      return (this.index.filesByName.get(name) ?? []).filter(isSourceFile);
+      return this.index.filesByName.get(name) ?? [];
     }
     // The whole way through pnpm's store or a nested install, and the package alone.
     const starts = [segments.indexOf('node_modules'), segments.lastIndexOf('node_modules')];

@@ -38,6 +38,8 @@ export interface Contents {
   imports: Map<string, { specifier: string; name: string }>;
   /** The `x` of `module.exports = x` or `export default x`. */
   defaultExport?: string;
+  /** The offset of its first loop. */
+  firstLoop?: number;
 }
 
 export const TOP_LEVEL_NAME = '(top level)';

@@ -24,9 +24,11 @@ const KEYWORD_BEFORE_VALUE =
   /(?:^|[^\w$.])(?:return|typeof|case|in|of|do|else|void|delete|throw|yield|await|instanceof)$/;
 const END_OF_VALUE = /(?:[\w$)\]'"`\u0080-\uffff]|\+\+|--)$/;
 const LONGEST_KEYWORD = 12;
+/** A shorter one is parsed sooner than it is skipped. */
+const SHORTEST_BODY = 40;
 
 const BRACKET_OR_QUOTE = /[(){}'"`/]/g;
-const COMMENT = /\/\/.*|\/\*[^]*?\*\//y;
+const COMMENT = /\/\/.*|\/\*[^]*?(?:\*\/|$)/y;
 const REGULAR_EXPRESSION = /\/(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.)*\])+\//y;
 const STOP_IN_STRING: Record<string, RegExp> = {
   "'": /\\[^]|'/g,
@@ -130,7 +132,11 @@ class Scanner {
       this.conditionEnd = this.position;
     } else if (bracket.siblings) {
       this.bodies = bracket.siblings;
-      this.bodies[this.bodies.length - 1].end = this.position;
+      const body = this.bodies[this.bodies.length - 1];
+      body.end = this.position;
+      if (body.end - body.start < SHORTEST_BODY) {
+        this.bodies.pop();
+      }
     }
     return !bracket.isTemplate || this.skipString('`');
   }

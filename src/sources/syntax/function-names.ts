@@ -6,6 +6,7 @@ export interface NodePath {
   parent?: NodePath;
 }
 
+const CALLED_AT_ONCE = '(called at once)';
 const LONGEST_LABEL = 40;
 const LONGEST_CHAIN = 3;
 
@@ -41,7 +42,7 @@ export function namesOf(
 }
 
 function namesFromUse(path: NodePath): FunctionNames {
-  while (path.parent && TRANSPARENT.has(path.parent.node.type)) {
+  while (path.parent && (TRANSPARENT.has(path.parent.node.type) || isBinding(path.parent.node))) {
     path = path.parent;
   }
   const user = path.parent?.node;
@@ -64,18 +65,26 @@ function namesFromUse(path: NodePath): FunctionNames {
     case 'OptionalCallExpression':
     case 'NewExpression': {
       if (user.callee === path.node) {
-        return { name: '(called at once)' };
+        return { name: CALLED_AT_ONCE };
       }
       const keyword = user.type === 'NewExpression' ? 'new ' : '';
       const label = labelOf(user.arguments[0]);
       return { name: `${keyword}${describe(user.callee)}${label} callback`.trim() };
     }
+    case 'MemberExpression':
+      return { name: /^(call|apply)$/.test(describe(user.property)) ? CALLED_AT_ONCE : '' };
     case 'ReturnStatement':
     case 'ArrowFunctionExpression':
       return { name: '(returned function)' };
     default:
       return { name: '' };
   }
+}
+
+/** The two nodes around the function in `function () {}.bind(this)`. */
+function isBinding(node: Node): boolean {
+  const member = node.type === 'CallExpression' ? node.callee : node;
+  return member.type === 'MemberExpression' && describe(member.property) === 'bind';
 }
 
 function bound(name: string): FunctionNames {

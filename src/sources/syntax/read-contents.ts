@@ -23,6 +23,7 @@ interface Visit extends NodePath {
 
 const FUNCTION =
   /^(Function(Declaration|Expression)|ArrowFunctionExpression|(Object|Class(Private)?)Method)$/;
+const LOOP = /^(For|While|DoWhile)/;
 const STATEMENT = /(?<!Block)Statement$|Declaration$|^SwitchCase$/;
 
 /** Fills `owner.contents`. False if the text is no JavaScript or TypeScript. */
@@ -50,11 +51,11 @@ export function readContents(source: Source, owner: CodeFunction): boolean {
   }
 }
 
-/** Spaces keep every offset as it is. */
+/** Keeps every offset as it is. The parser passes a comment much faster than white space. */
 function blankOut(text: string, { start, end }: Body, bodies: Body[]): string {
   const parts: string[] = [];
   for (const body of bodies) {
-    parts.push(text.slice(start, body.start + 1), ' '.repeat(body.end - body.start - 2));
+    parts.push(text.slice(start, body.start + 1), '/*'.padEnd(body.end - body.start - 4), '*/');
     start = body.end - 1;
   }
   return parts.join('') + text.slice(start, end);
@@ -92,7 +93,9 @@ class Reader {
 
   read(file: File, owner: CodeFunction): void {
     for (const comment of file.comments ?? []) {
-      this.source.marks.fill(Mark.Comment, this.startOf(comment), this.endOf(comment));
+      if (!this.unconfirmed.has(this.startOf(comment) - 1)) {
+        this.source.marks.fill(Mark.Comment, this.startOf(comment), this.endOf(comment));
+      }
     }
     const found = [owner];
     const pending: Visit[] = [{ node: rootOf(file, owner), holder: owner, func: owner }];
@@ -100,7 +103,7 @@ class Reader {
       let { holder, func } = visit;
       const { node } = visit;
       if (STATEMENT.test(node.type)) {
-        this.source.marks[this.startOf(node)] = Mark.StatementStart;
+        this.noteStatement(node, holder.contents);
       }
       if (isFunction(node) || isClass(node)) {
         holder = this.add(node, visit);
@@ -118,21 +121,33 @@ class Reader {
     }
   }
 
+  private noteStatement(node: Node, contents: Contents): void {
+    const start = this.startOf(node);
+    this.source.marks[start] = Mark.StatementStart;
+    if (LOOP.test(node.type)) {
+      contents.firstLoop = Math.min(start, contents.firstLoop ?? start);
+    }
+  }
+
   private add(node: FunctionNode | Class, { parent, holder, func }: Visit): CodeFunction {
     const outerName = holder.kind === 'top level' ? '' : holder.name;
-    const name = 'key' in node ? node.key : 'id' in node && node.id;
+    const nameNode = 'key' in node ? node.key : 'id' in node && node.id;
+    const { name, declaredName, binding } = namesOf(node, parent, holder.name);
     const added: CodeFunction = {
-      ...namesOf(node, parent, holder.name),
+      name,
+      declaredName,
+      binding,
       kind: isClass(node) ? 'class' : 'function',
       scope: [holder.scope, outerName].filter(Boolean).join(' > '),
       parent: func,
       start: this.startOf(node),
-      nameStart: this.startOf(name || node),
+      nameStart: this.startOf(nameNode || node),
       bodyStart: this.startOf(node.body) + (node.body.type === 'BlockStatement' ? 1 : 0),
       end: this.endOf(node),
+      unparsed: undefined,
       contents: emptyContents(),
     };
-    for (const { contents } of new Set([holder, func])) {
+    for (const { contents } of holder === func ? [func] : [holder, func]) {
       contents[isClass(node) ? 'classes' : 'functions'].push(added);
     }
     const body = this.unconfirmed.get(this.startOf(node.body));
@@ -180,14 +195,19 @@ function childrenOf(node: Node): Node[] {
   const children: Node[] = [];
   for (const value of Object.values(node) as unknown[]) {
     if (Array.isArray(value)) {
-      value.filter(isNode).forEach((child) => children.push(child));
-    } else if (isNode(value)) {
+      for (const item of value) {
+        if (mayHoldCode(item)) {
+          children.push(item);
+        }
+      }
+    } else if (mayHoldCode(value)) {
       children.push(value);
     }
   }
   return children;
 }
 
-function isNode(value: unknown): value is Node {
-  return typeof value === 'object' && value !== null && 'type' in value;
+function mayHoldCode(value: unknown): value is Node {
+  const type = typeof value === 'object' ? (value as Partial<Node> | null)?.type : undefined;
+  return type !== undefined && type !== 'Identifier';
 }

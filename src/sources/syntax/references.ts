@@ -35,14 +35,16 @@ export function noteReferences(node: Node, contents: Contents): void {
 }
 
 function noteCall(callee: Node, contents: Contents): void {
-  if (callee.type === 'Identifier') {
-    contents.calledNames.add(callee.name);
-    return;
+  // Compilers call an import as `(0, module.name)()`.
+  let called = callee.type === 'SequenceExpression' ? callee.expressions.at(-1) : callee;
+  if (called?.type === 'MemberExpression' && /^(call|apply)$/.test(describe(called.property))) {
+    called = called.object;
   }
-  const parts = describe(callee)
-    .replace(/\.(call|apply)$/, '')
-    .split('.');
-  contents[parts.length > 1 ? 'calledMethods' : 'calledNames'].add(parts[parts.length - 1]);
+  if (called?.type === 'Identifier') {
+    contents.calledNames.add(called.name);
+  } else if (called?.type === 'MemberExpression' || called?.type === 'OptionalMemberExpression') {
+    contents.calledMethods.add(describe(called.property));
+  }
 }
 
 function noteImport({ source, specifiers }: ImportDeclaration, { imports }: Contents): void {

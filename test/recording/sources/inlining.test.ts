@@ -1,0 +1,33 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { record, report, scratchFolder, WORKLOADS } from '../../support/cli';
+import { NODES } from '../../support/nodes';
+
+const [MAIN, MIX] = ['main.js', 'mix.js'].map((name) => join(WORKLOADS, 'inlined', name));
+const LINES_WITH_CODE = {
+  [MAIN]: [1, 3, 4, 5, 6, 7, 8, 9, 11, 12, 13],
+  [MIX]: [16, 17, 18, 19, 20],
+};
+
+async function expectHeatInMix(profile: string) {
+  const { rows } = await report(profile, 'lines');
+  const own = rows.filter(({ file }) => file in LINES_WITH_CODE);
+  const samplesIn = (path: string) =>
+    own.reduce((sum, row) => sum + (row.file === path ? row.selfSamples : 0), 0);
+
+  expect(own.filter(({ file, line }) => !LINES_WITH_CODE[file].includes(line))).toEqual([]);
+  expect(samplesIn(MIX)).toBeGreaterThan(Math.max(samplesIn(MAIN), 100));
+}
+
+describe('code inlined from another file', () => {
+  it.each(NODES)('gets its heat on Node $major', async ({ path }) => {
+    await expectHeatInMix(await record([path, MAIN]));
+  });
+
+  it("gets its heat in a profile from Node's own --cpu-prof", async () => {
+    const cwd = scratchFolder();
+    execFileSync(process.execPath, ['--cpu-prof', '--cpu-prof-name=p.cpuprofile', MAIN], { cwd });
+    await expectHeatInMix(join(cwd, 'p.cpuprofile'));
+  });
+});

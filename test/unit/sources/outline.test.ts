@@ -1,0 +1,93 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import ts from 'typescript';
+import { describe, expect, it } from 'vitest';
+import { findFunctionBodies } from '../../../src/sources/syntax/function-bodies';
+import { Outline } from '../../../src/sources/syntax/outline';
+import { TextLines } from '../../../src/sources/syntax/text-lines';
+import { ROOT } from '../../support/cli';
+
+function functionsIn(text: string, location = 'a.js') {
+  const outline = Outline.of(text, new TextLines(text), location)!;
+  const all = [outline.topLevel];
+  for (const func of all) {
+    all.push(...outline.contentsOf(func).functions);
+  }
+  return all.slice(1);
+}
+
+/** TypeScript's parser shares no code with the outline. */
+function endsByTypeScript(text: string) {
+  const ends: number[] = [];
+  const visit = (node: ts.Node) => {
+    if (ts.isFunctionLike(node) && 'body' in node && node.body) {
+      ends.push(node.end);
+    }
+    ts.forEachChild(node, visit);
+  };
+  visit(ts.createSourceFile('a.js', text, ts.ScriptTarget.Latest));
+  return ends.sort();
+}
+
+describe('the name of a function', () => {
+  it.each([
+    ['rows.map((row) => row)', 'rows.map callback'],
+    ['this.rows.filter(ok).map((row) => row)', 'rows.filter(…).map callback'],
+    ["app.get('/x', async () => {})", "app.get('/x') callback"],
+    ['new Promise(() => {})', 'new Promise callback'],
+    ['(0, tools_1.each)(rows, () => {})', 'tools_1.each callback'],
+    ['const f = ok ? function () {} : null', 'f'],
+    ['const f = function () {}.bind(this)', 'f'],
+    ['exports.a.b = () => {}', 'exports.a.b'],
+    ["x = { 'a-b': () => {} }", 'a-b'],
+    ['x = { [Symbol.iterator]() {} }', '[Symbol.iterator]'],
+    ['class A { get size() {} }', 'get size'],
+    ['class A { constructor() {} }', 'A'],
+    ['class A { #step = () => {} }', '#step'],
+    ['export default () => {}', 'default'],
+    ['(() => {})()', '(called at once)'],
+    ["<a onClick={() => {}}>it's</a>", 'onClick'],
+  ])('in %s is %s', (text, name) => {
+    expect(functionsIn(text)[0].name).toBe(name);
+  });
+
+  it('comes with the names around it', () => {
+    const text = 'class A<T> { @log run(x: T): void { const f = <number>(() => 1); } }';
+    expect(functionsIn(text, 'a.ts').map(({ scope, name }) => [scope, name])).toEqual([
+      ['A', 'run'],
+      ['A > run', 'f'],
+    ]);
+  });
+});
+
+describe('parsing one body at a time', () => {
+  const filler = `work('${'x'.repeat(40)}');`;
+  const traps = [
+    'if (a) /}/.test(b); x = a / b / c; y = a++ / 2;',
+    'x = `}${[1].map(() => { return `{`; })}`; // }',
+    String.raw`x = '\'}' + "{" + /[/}]/; /* } */`,
+    `class A extends mixin(B) { m() { ${filler} } }`,
+    `x = { catch() { ${filler} } }; for await (const y of x) { (() => { ${filler} })(); }`,
+    `function g(h = () => { ${filler} }) { ${filler} return () => 1; }`,
+  ];
+
+  it.each(traps)('is not misled by %s', (trap) => {
+    const text = `async function f() {\n${filler}${trap}\n}\nfunction last() { ${filler} }`;
+    expect(findFunctionBodies(text)).toHaveLength(2);
+    expect(
+      functionsIn(text)
+        .map(({ end }) => end)
+        .sort(),
+    ).toEqual(endsByTypeScript(text));
+  });
+
+  it.each(['commander/lib/command.js', 'preact/dist/preact.mjs'])('finds all in %s', (path) => {
+    const text = readFileSync(join(ROOT, 'node_modules', path), 'utf8');
+    expect(findFunctionBodies(text).length).toBeGreaterThan(10);
+    expect(
+      functionsIn(text)
+        .map(({ end }) => end)
+        .sort(),
+    ).toEqual(endsByTypeScript(text));
+  });
+});
