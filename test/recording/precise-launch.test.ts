@@ -56,12 +56,13 @@ describe.each(NODES)('on Node $major', ({ path: node, major }) => {
     const members = plain.stdout.match(/^\w+/gm)!;
     expect(members).toHaveLength(7);
     expect(members.filter((member) => timeOf(profile, member) === 0)).toEqual([]);
-    expect(profile.threads.map(({ name }) => name.split(' (')[0]).sort()).toEqual([
+    expect(profile.threads.map(({ name }) => name).sort()).toEqual([
       ...Array(6).fill('main'),
-      'worker 1',
-      'worker 2',
+      'worker 1 (family.js)',
+      'worker 2 (family.js)',
     ]);
     expect(processesOf(profile)).toEqual(['family.js']);
+    expect(profile.scripts.map(({ url }) => url).join()).not.toContain('heatline-log-preload');
     expect(profile.run.nodeVersion).toMatch(`v${major}.`);
     expect(profile.run.nodeFlags).toContain('--pending-deprecation');
   });
@@ -91,6 +92,13 @@ test('an npm script is recorded without npm, with the exit code and NODE_OPTIONS
   const profile = await readProfile([run]);
   expect(processesOf(profile)).toEqual(['app.js']);
   expect(timeOf(profile, 'spin')).toBeGreaterThan(40);
+});
+
+test('a program with limited permissions runs and is recorded', async () => {
+  const cwd = project({ 'app.js': `${SPIN}spin(150)` });
+  const limit = NODES[0].major < 22 ? '--experimental-permission' : '--permission';
+  const command = [process.execPath, limit, `--allow-fs-read=${cwd}`, 'app.js'];
+  expect(timeOf(await profileOf(command, { cwd }), 'spin')).toBeGreaterThan(40);
 });
 
 test('vitest is recorded in its workers', async () => {

@@ -7,7 +7,7 @@ import { FunctionCode, type EngineCode, type LoggedCode } from './logged-code';
 import { LoggedFunction } from './logged-function';
 import { LoggedScript } from './logged-script';
 import type { Library } from './native-symbols';
-import { parseThreadMark, type ThreadMark } from './thread-mark';
+import { parseThreadMark, PRELOAD_FILE, type ThreadMark } from './thread-mark';
 import { dialectOf, tierOfMark, type V8Dialect } from './v8-versions';
 
 /** V8 has renamed the tag of a function's code several times. */
@@ -120,8 +120,14 @@ export class CodeLog {
     const calls = record.text();
     const inlined = record.text().split('S').slice(1);
     const placement = this.codes.find(start);
-    if (script && placement?.start === start && placement.code.kind === 'function') {
-      const { code } = placement;
+    if (!script || placement?.start !== start || placement.code.kind !== 'function') {
+      return;
+    }
+    const { code } = placement;
+    if (script.url.endsWith(PRELOAD_FILE)) {
+      // The preload wraps `spawn`. As a builtin, it takes no time from the line that called it.
+      this.codes.place({ kind: 'builtin', name: PRELOAD_FILE, size: code.size }, start, this.now);
+    } else {
       const inlinedFunctions = inlined.map((address) => this.functions.get(parseInt(address, 16)));
       code.sourceInfo = { positions, calls, inlinedFunctions };
       code.func.script = script;
@@ -135,7 +141,7 @@ export class CodeLog {
     const name = unescapeText(record.field());
     const mark = parseThreadMark(name);
     if (mark) {
-      this.mark ??= { ...mark, logTime: this.now };
+      this.mark = { ...mark, logTime: this.now };
     }
     const url = name === '<unknown>' ? '' : name;
     this.scripts.set(id, new LoggedScript(this.builder, url, Buffer.from(record.rest())));

@@ -73,12 +73,12 @@ export class LogReader {
   }
 
   private readCode(kind: string, record: LogRecord): boolean {
-    const { mark } = this.log;
+    const wasMarked = this.log.mark !== undefined;
     if (!this.log.read(kind, record)) {
       return false;
     }
     this.ticks.stacks.forgetLastTick();
-    if (this.log.mark !== mark) {
+    if (this.log.mark && !wasMarked) {
       // Up to the mark, Node was starting and V8 was listing its code. The program begins here.
       this.ticks = this.newTickReader();
       this.deopts = [];

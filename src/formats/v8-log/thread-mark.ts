@@ -6,6 +6,8 @@ import * as v from 'valibot';
  */
 export const THREAD_MARK_PREFIX = 'heatline:thread ';
 
+export const PRELOAD_FILE = 'heatline-log-preload.js';
+
 const ThreadMarkSchema = v.object({
   name: v.string(),
   process: v.string(),

@@ -21,12 +21,12 @@ interface Spawner {
 export function followChildren(injector: LogInjector, folder: string): void {
   let isRewriting = false;
   const rewrite = (options: SpawnOptions): SpawnOptions => {
-    // A probe is a child too. And a process may outlive the recording.
     if (isRewriting) {
-      return options;
+      return options; // A probe is a child too.
     }
     isRewriting = true;
     try {
+      // The folder is gone if this process has outlived the recording.
       return existsSync(folder) ? withLog(options, injector) : options;
     } catch {
       return options; // Such as on a full disk. The program must start all the same.

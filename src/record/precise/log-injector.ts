@@ -1,11 +1,14 @@
-import { basename, delimiter, resolve } from 'node:path';
+import { basename, delimiter, join, resolve } from 'node:path';
 import which from 'which';
+import { PRELOAD_FILE } from '../../formats/v8-log/thread-mark';
 import { isNodeExecutable } from '../start-checks';
 import { logFlagsFor, type LogSettings } from './log-flags';
 import { isShim, quoteForShell, writeShim } from './node-shim';
 import { probeNode, type Surroundings } from './probe-node';
 
-export interface LoggingNode {
+export const PRELOAD_PATH = join(__dirname, PRELOAD_FILE);
+
+interface LoggingNode {
   execPath: string;
   flags: string[];
 }
@@ -29,7 +32,8 @@ export class LogInjector {
         /^[-/]c$/.test(args[index - 1] ?? '') ? this.shellCommandFor(arg, surroundings) : arg,
       );
     }
-    return [...(this.nodeNamed(program, surroundings)?.flags ?? []), ...args];
+    const node = this.nodeNamed(program, surroundings);
+    return node ? [...node.flags, ...permissionFlags(args), ...args] : args;
   }
 
   /** Puts a shim in front of whichever `node` is first on the PATH, as Yarn and nvm change it. */
@@ -68,6 +72,14 @@ export class LogInjector {
     const flags = this.nodeNamed(program, surroundings)?.flags ?? [];
     return [match[0], ...flags.map(quoteForShell)].join(' ') + command.slice(match[0].length);
   }
+}
+
+/** Before Node 24, a Node with limited permissions ends when it may not read the preload. */
+function permissionFlags(args: string[]): string[] {
+  const firstWord = args.findIndex((arg) => !arg.startsWith('-'));
+  const nodeFlags = firstWord < 0 ? args : args.slice(0, firstWord);
+  const isLimited = nodeFlags.some((flag) => /^--(experimental-)?permission$/.test(flag));
+  return isLimited ? [`--allow-fs-read=${PRELOAD_PATH}`] : [];
 }
 
 /** Windows spells it in any letter case. */

@@ -1,4 +1,5 @@
 import { readlinkSync } from 'node:fs';
+import Module from 'node:module';
 import { basename } from 'node:path';
 import { Script } from 'node:vm';
 import * as threads from 'node:worker_threads';
@@ -20,6 +21,21 @@ export function markThread(logFlags: string[]): void {
     monotonicTime: Number(process.hrtime.bigint()) / 1e6,
   };
   new Script('', { filename: THREAD_MARK_PREFIX + JSON.stringify(mark) });
+}
+
+/** A worker learns its file after the preloads, right before Node looks up `runMain` to run it. */
+export function onceWorkerHasItsFile(callback: () => void): void {
+  const property = Object.getOwnPropertyDescriptor(Module, 'runMain');
+  const restore = (value: unknown): void =>
+    void Object.defineProperty(Module, 'runMain', { ...property, value });
+  Object.defineProperty(Module, 'runMain', {
+    set: restore,
+    get(): unknown {
+      restore(property?.value);
+      callback();
+      return property?.value;
+    },
+  });
 }
 
 function threadName(): string {

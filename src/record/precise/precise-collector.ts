@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { rm } from 'node:fs/promises';
+import { readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { logFolderReader } from '../../formats/v8-log/log-folder-reader';
+import { recordedLogs } from '../../formats/v8-log/log-name';
 import type { Profile } from '../../model/profile';
 import type { Progress } from '../../model/progress';
 import type { Collection, Collector, CollectorContext } from '../collector';
+import { isRunning } from '../processes/process-list';
 import { withV8Log } from './with-v8-log';
 
 /** V8 writes each record as it happens, so Stop has nothing to flush and a kill loses nothing. */
@@ -36,6 +38,13 @@ function prepare({ program, options, folder }: CollectorContext): Collection {
 
 async function collect(folder: string, progress: Progress): Promise<Profile> {
   const profile = await logFolderReader(folder).read(progress);
+  const pids = new Set(recordedLogs(await readdir(folder)).map(({ pid }) => pid));
+  const survivors = [...pids].filter(isRunning);
+  if (survivors.length > 0) {
+    profile.warnings.push(
+      `The command ended and left Node.js running (process ${survivors.join(', ')}); V8 cannot stop logging, so it takes disk space until that process ends.`,
+    );
+  }
   if (profile.threads.length === 0 && profile.warnings.length === 0) {
     profile.warnings.push(
       'No Node.js process was sampled: the command started none, ended it at once, or gave it a --logfile of its own.',

@@ -1,10 +1,9 @@
-import { join } from 'node:path';
 import { InputError } from '../../model/input-error';
 import type { Invocation } from '../collector';
 import { withPreload } from '../node-options';
 import { isNodeExecutable } from '../start-checks';
 import { SETTINGS_VARIABLE, type LogSettings } from './log-flags';
-import { LogInjector } from './log-injector';
+import { LogInjector, PRELOAD_PATH } from './log-injector';
 
 /** The invocation that makes every Node process and thread of `program` write a V8 log. */
 export function withV8Log(program: Invocation, settings: LogSettings): Invocation {
@@ -16,7 +15,7 @@ export function withV8Log(program: Invocation, settings: LogSettings): Invocatio
     );
   }
   const env = {
-    ...withPreload(injector.environmentFor(program), join(__dirname, 'log-preload.js')),
+    ...withPreload(injector.environmentFor(program), PRELOAD_PATH),
     [SETTINGS_VARIABLE]: JSON.stringify(settings),
   };
   const logged = { ...program, env };

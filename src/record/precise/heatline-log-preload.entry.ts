@@ -8,14 +8,17 @@ import { processName } from '../inspector/names';
 import { followChildren } from './follow-children';
 import { SETTINGS_VARIABLE, takeLogFlags, type LogSettings } from './log-flags';
 import { LogInjector } from './log-injector';
-import { markThread } from './mark-thread';
+import { markThread, onceWorkerHasItsFile } from './mark-thread';
 
 function prepareThread(settings: LogSettings): void {
   // The program must not see the flags: `new Worker(file, { execArgv })` would refuse them.
   const flags = takeLogFlags(process.execArgv, settings);
   const own = flags.length > 0 ? { execPath: process.execPath, flags } : undefined;
   attempt(() => followChildren(new LogInjector(settings, own), settings.folder));
-  if (own || !isMainThread) {
+  if (!isMainThread) {
+    markThread(flags);
+    onceWorkerHasItsFile(() => attempt(() => markThread(flags)));
+  } else if (own) {
     markThread(flags);
   } else if (!isLauncher(process.argv)) {
     writeFileSync(join(settings.folder, processName(process.argv) + UNLOGGED_SUFFIX), '');
