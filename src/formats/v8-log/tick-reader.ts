@@ -20,9 +20,10 @@ interface Tick {
   callers: number[];
 }
 
-/** The functions that stand for time without JavaScript, named as the inspector names them. */
+/** The functions that stand for time without JavaScript. */
 const PLACEHOLDERS = {
   '(idle)': FunctionKind.Idle,
+  '(not sampled)': FunctionKind.Idle,
   '(garbage collector)': FunctionKind.GarbageCollector,
   '(program)': FunctionKind.Program,
   '(profiler)': FunctionKind.Program,
@@ -34,6 +35,8 @@ type Placeholder = keyof typeof PLACEHOLDERS;
 const DEEPEST_STACK = 255;
 /** In a log without idle ticks, a pause of more intervals than this was a wait. */
 const LONGEST_BUSY_PAUSE = 3;
+/** More than a busy machine delays a tick by. */
+const LONGEST_DELAY_MS = 250;
 
 export interface TickClock {
   /** Added to the log's times, which count from the thread's start. */
@@ -65,11 +68,9 @@ export class TickReader {
     const tick = this.parse(record);
     if (tick.state === VmState.Idle) {
       this.hasIdleTicks = true;
-      this.addIdle(tick.time);
+      this.addWait('(idle)', tick.time);
     } else {
-      if (this.followsUnloggedWait(tick)) {
-        this.addIdle(tick.time);
-      }
+      this.accountForPause(tick.time);
       this.addBusy(tick);
       this.busyAt = tick.time;
     }
@@ -90,18 +91,28 @@ export class TickReader {
     return { pc, time, state, callback: isInCallback ? callbackOrTopOfStack : 0, callers };
   }
 
-  private followsUnloggedWait({ time }: Tick): boolean {
-    const mayOmitIdle = this.log.dialect.omitsIdleTicks && !this.hasIdleTicks && !this.log.mark;
-    return mayOmitIdle && time - (this.busyAt ?? time) > LONGEST_BUSY_PAUSE * this.clock.interval;
+  /** The busy tick before a long pause must not be charged with it. */
+  private accountForPause(time: number): void {
+    const pause = time - (this.busyAt ?? time);
+    const isLong = pause > LONGEST_BUSY_PAUSE * this.clock.interval;
+    if (isLong && this.log.dialect.omitsIdleTicks && !this.hasIdleTicks && !this.log.mark) {
+      this.addWait('(idle)', time);
+    } else if (isLong && pause > LONGEST_DELAY_MS) {
+      this.addWait('(not sampled)', time);
+      this.builder.warn(
+        'V8 took no samples for a while, and that time counts as idle: the program was suspended, ' +
+          'starved of CPU, or running a CPU profile of its own, which pauses the log.',
+      );
+    }
   }
 
   /**
    * Node blocks the profiler's signal while its main thread waits, so a wait's only tick comes at
    * its end. It is dated when it was due, or the busy tick before it would last the whole wait.
    */
-  private addIdle(time: number): void {
+  private addWait(name: Placeholder, time: number): void {
     const due = (this.busyAt ?? Infinity) + this.clock.interval;
-    this.add(this.placeholder('(idle)'), Math.min(time, due), VmState.Idle);
+    this.add(this.placeholder(name), Math.min(time, due), VmState.Idle);
     this.busyAt = undefined;
   }
 

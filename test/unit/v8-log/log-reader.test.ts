@@ -222,6 +222,13 @@ describe("V8's own code", () => {
   });
 });
 
+test('time in which the log paused is charged to no line', async () => {
+  const profile = await read(tick(1, [OUTER]), tick(40, [OUTER]), tick(940, [OUTER]));
+  expect(stacksOf(profile)[2]).toBe('(not sampled)');
+  expect([...profile.threads[0].samples.values[0]!]).toEqual([39, 1, 899, 1]);
+  expect(profile.warnings).toEqual([expect.stringContaining('took no samples')]);
+});
+
 test('deoptimisations are where the code gave up, and a change of tier is none', async () => {
   const profile = await read(
     'code-deopt,5000,64,0x2000,0,23,deopt-eager,</lib.js:3:4> inlined at </app.js:5:5>,wrong map',

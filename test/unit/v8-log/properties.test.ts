@@ -97,7 +97,7 @@ describe('a real log', () => {
     }
     const profile = await reader.read();
     expect(stacksOf(profile)).toEqual(stacks);
-    expect(profile.warnings).toEqual([]);
+    expect(profile.warnings.join()).not.toMatch(/damaged|cut off/);
   });
 
   test('cut off anywhere, gives the samples before the cut and says so', async () => {
@@ -105,7 +105,8 @@ describe('a real log', () => {
       const kept = log.subarray(0, log.length - lost);
       const profile = (await readOrRefuse(kept))!;
       const ticks = kept.toString('latin1').match(/^tick,.*\n/gm)!.length;
-      const busy = (all: string[]) => all.filter((stack) => stack !== '(idle)');
+      const busy = (all: string[]) =>
+        all.filter((stack) => !['(idle)', '(not sampled)'].includes(stack));
       const read = busy(stacksOf(profile));
       expect(read.length).toBeGreaterThanOrEqual(ticks - (stacks.length - busy(stacks).length));
       expect(read).toEqual(busy(stacks).slice(0, read.length));
