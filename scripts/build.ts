@@ -4,6 +4,7 @@ import { chmod, copyFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { version } from '../package.json';
+import { writeLibraryTypes } from './library-types';
 import { writeNotices } from './third-party-notices';
 
 const OUTPUT = 'dist';
@@ -14,6 +15,7 @@ const ASSETS = ['src/**/*.{cc,h}', 'node_modules/iced-x86/iced_x86_bg.wasm'];
 /** Large and not always needed, so each gets a bundle of its own that is loaded on demand. */
 const SEPARATE_LIBRARIES = new Map([
   ['@babel/parser', 'babel-parser'],
+  ['csv-parse/sync', 'csv-parse'],
   ['iced-x86', 'iced-x86'],
   ['jstat', 'jstat'],
 ]);
@@ -78,6 +80,7 @@ async function main(): Promise<void> {
   for (const asset of await glob(ASSETS)) {
     await copyFile(asset, join(OUTPUT, basename(asset)));
   }
+  await writeLibraryTypes(join(OUTPUT, 'types', 'api'));
   await chmod(join(OUTPUT, 'cli.js'), 0o755);
   await writeNotices(inputs.flat(), join(OUTPUT, 'THIRD-PARTY-NOTICES.txt'));
 }

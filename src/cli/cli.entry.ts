@@ -1,21 +1,25 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../engine/engine';
-import { addAnnotateCommand } from './annotate-command';
-import { addAttachCommand } from './attach-command';
-import { addCompareCommand } from './compare-command';
-import { addExportCommand } from './export-command';
 import { printNotes } from './output';
-import { addRecordCommand } from './record-command';
-import { addRecoverCommand } from './recover-command';
-import { addReportCommand } from './report-command';
 
 /** Filled in by the build. */
 declare const HEATLINE_VERSION: string;
 
 const EXIT_BAD_INPUT = 2;
 
-function createProgram(): Command {
+/** Only the command that was named is loaded: a report has no need of the recorder's libraries. */
+const COMMANDS = new Map<string, () => Promise<(program: Command) => void>>([
+  ['record', async () => (await import('./record-command')).addRecordCommand],
+  ['attach', async () => (await import('./attach-command')).addAttachCommand],
+  ['report', async () => (await import('./report-command')).addReportCommand],
+  ['annotate', async () => (await import('./annotate-command')).addAnnotateCommand],
+  ['compare', async () => (await import('./compare-command')).addCompareCommand],
+  ['export', async () => (await import('./export-command')).addExportCommand],
+  ['recover', async () => (await import('./recover-command')).addRecoverCommand],
+]);
+
+async function main(): Promise<void> {
   const program = new Command('heatline')
     .description('Profile a Node.js program and see which lines took the time.')
     .version(HEATLINE_VERSION)
@@ -30,14 +34,11 @@ function createProgram(): Command {
             .replace('\n', ' '),
         ]),
     });
-  addRecordCommand(program);
-  addAttachCommand(program);
-  addReportCommand(program);
-  addAnnotateCommand(program);
-  addCompareCommand(program);
-  addExportCommand(program);
-  addRecoverCommand(program);
-  return program;
+  const named = COMMANDS.get(process.argv[2]);
+  for (const load of named ? [named] : COMMANDS.values()) {
+    (await load())(program);
+  }
+  await program.parseAsync();
 }
 
 function fail(error: unknown): void {
@@ -63,4 +64,4 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   }
 });
 
-createProgram().parseAsync().catch(fail);
+main().catch(fail);
