@@ -20,6 +20,7 @@ const GAP_NAMES: Record<LineGap, string> = {
   [LineGap.MinifiedCode]: 'minified code, line unknown',
   [LineGap.NoPositionTable]: 'code without a position table, line unknown',
   [LineGap.NotInSourceMap]: 'generated code, not in the source map',
+  [LineGap.FramelessBuiltin]: 'a V8 builtin, line unknown',
 };
 
 /** Self sums by frame. */

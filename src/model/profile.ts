@@ -145,6 +145,8 @@ export enum LineGap {
   MinifiedCode,
   NoPositionTable,
   NotInSourceMap,
+  /** In a builtin without a frame, such as an inline cache, which hides where it was called. */
+  FramelessBuiltin,
 }
 
 /** A position in a function. Inlined calls are ordinary frames. */
