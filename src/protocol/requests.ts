@@ -37,11 +37,13 @@ export const fromEditorLine = (line: number): number => line + 1;
 export interface HeatMark {
   line: EditorLine;
   text: string;
-  /** The name of a theme colour, without `heatline.`. */
-  colour: string;
+  /** The name of a theme colour, without `heatline.`; `null` for a number not worth a colour. */
+  colour: string | null;
   /** The same for the overview ruler, if the line deserves a mark there. */
   rulerColour: string | null;
 }
+
+export const STALE_COLOUR = 'staleBackground';
 
 export interface DocumentHeat {
   /** Of the document that these positions hold for. */

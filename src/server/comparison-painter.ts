@@ -9,9 +9,9 @@ import {
   signed,
 } from '../protocol/figure-text';
 import { differenceStep } from '../protocol/heat-steps';
-import { toEditorLine, type DocumentHeat, type HeatMark } from '../protocol/requests';
+import { STALE_COLOUR, toEditorLine, type DocumentHeat, type HeatMark } from '../protocol/requests';
 import { asText } from './markdown';
-import { placeLenses, STALE_COLOUR, STALE_NOTE, type Canvas, type Painter } from './painter';
+import { placeLenses, STALE_NOTE, type Canvas, type Painter } from './painter';
 
 const VERDICT_TEXT = {
   slower: 'Slower',
@@ -99,11 +99,12 @@ export class ComparisonPainter implements Painter {
       }
       const text = position === 0 ? compactDifference(row, summary) : '⋮';
       const isClear = direction !== null && !now.changed;
+      const unclearColour = now.changed ? STALE_COLOUR : null;
       const rulerColour = direction === 'faster' ? 'fasterMark' : 'heatMark';
       return {
         line: toEditorLine(now.line),
         text: now.changed ? '?' : text,
-        colour: isClear ? `${direction}${step}` : STALE_COLOUR,
+        colour: isClear ? `${direction}${step}` : unclearColour,
         rulerColour: isClear ? rulerColour : null,
       };
     });

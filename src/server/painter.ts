@@ -22,7 +22,6 @@ export interface Painter {
   diagnostics(): Diagnostic[];
 }
 
-export const STALE_COLOUR = 'staleBackground';
 export const STALE_NOTE = 'This line was edited after the run, so its figures are of the old text.';
 
 /** A minified file has thousands of functions on one line. */

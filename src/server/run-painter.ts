@@ -2,14 +2,16 @@ import { DiagnosticSeverity, type CodeLens, type Diagnostic } from 'vscode-langu
 import type { DeoptRow, Figure, FunctionRow, Run, ScriptHeat, Selection } from '../engine/engine';
 import { compactText, compactTime, shareText } from '../protocol/figure-text';
 import { heatStep } from '../protocol/heat-steps';
-import { toEditorLine, type DocumentHeat, type HeatMark } from '../protocol/requests';
+import { STALE_COLOUR, toEditorLine, type DocumentHeat, type HeatMark } from '../protocol/requests';
 import type { RunRef } from '../protocol/runs';
 import { figureText, lineHover } from './line-hover';
-import { placeLenses, STALE_COLOUR, STALE_NOTE, textOfLine, tokenAt } from './painter';
+import { placeLenses, STALE_NOTE, textOfLine, tokenAt } from './painter';
 import type { Canvas, Painter } from './painter';
 
 /** Colder lines would fill the ruler of a large file from top to bottom. */
 const RULER_SHARE = 0.005;
+/** A line with less than this part of the hottest line's heat gets a bare number. */
+const FAINT_FRACTION = 0.02;
 
 export class RunPainter implements Painter {
   private readonly scriptHeat: ScriptHeat;
@@ -31,13 +33,13 @@ export class RunPainter implements Painter {
       const figure = row[column] ?? row.self;
       const now = lines.toAfter(row.line);
       if (now && (figure.value > 0 || figure.samples)) {
-        const step = heatStep(figure.share, this.scriptHeat.hottestShare[column]);
+        const colour = colourOf(figure.share, this.scriptHeat.hottestShare[column]);
         // Several lines that were rewritten as one have no true figure between them.
         const text = marks.has(now.line) ? '' : this.numberText(figure);
         marks.set(now.line, {
           line: toEditorLine(now.line),
           text: now.changed ? `${text}?` : text,
-          colour: now.changed ? STALE_COLOUR : `heat${step}`,
+          colour: now.changed ? STALE_COLOUR : colour,
           rulerColour: figure.share >= RULER_SHARE && !now.changed ? 'heatMark' : null,
         });
       }
@@ -119,6 +121,10 @@ export class RunPainter implements Painter {
     const shift = indentOf(text) - indentOf(this.run.lineOf(script, line) ?? text);
     return { line: toEditorLine(now.line), ...tokenAt(text, Math.max(column + shift, 1)) };
   }
+}
+
+function colourOf(share: number, hottestShare: number): string | null {
+  return share < FAINT_FRACTION * hottestShare ? null : `heat${heatStep(share, hottestShare)}`;
 }
 
 function deoptMessage({ name, count, explanation }: DeoptRow): string {

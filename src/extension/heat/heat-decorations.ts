@@ -1,36 +1,36 @@
 import * as vscode from 'vscode';
 import { HEAT_STEPS } from '../../protocol/heat-steps';
-import type { DocumentHeat, HeatMark } from '../../protocol/requests';
+import { STALE_COLOUR, type DocumentHeat, type HeatMark } from '../../protocol/requests';
 
 export type HeatStyle = 'column' | 'border';
+type Colour = HeatMark['colour'];
 
 const NO_BREAK_SPACE = '\u00a0';
 /** The longest number, such as `−120ms`. */
 const NUMBER_WIDTH = 6;
-const BLANK = 'blank';
 
 const themeColour = (name: string): vscode.ThemeColor => new vscode.ThemeColor(`heatline.${name}`);
 const startOf = (line: number): vscode.Range => new vscode.Range(line, 0, line, 0);
 
-function foregroundOn(colour: string): vscode.ThemeColor {
-  if (colour === 'staleBackground') {
-    return new vscode.ThemeColor('descriptionForeground');
+function numberColours(colour: Colour): vscode.ThemableDecorationAttachmentRenderOptions {
+  const dim = new vscode.ThemeColor('descriptionForeground');
+  if (colour === null) {
+    return { color: dim };
   }
-  return themeColour(colour === `heat${HEAT_STEPS}` ? 'hottestForeground' : 'heatForeground');
+  const bright = themeColour(
+    colour === `heat${HEAT_STEPS}` ? 'hottestForeground' : 'heatForeground',
+  );
+  return { backgroundColor: themeColour(colour), color: colour === STALE_COLOUR ? dim : bright };
 }
 
 /**
  * A real gutter icon would swallow the click that sets a breakpoint, so the column is attached
  * before the first character of every line instead.
  */
-function columnCell(colour: string): vscode.DecorationRenderOptions {
-  const fill = colour !== BLANK && {
-    backgroundColor: themeColour(colour),
-    color: foregroundOn(colour),
-  };
+function columnCell(colour: Colour): vscode.DecorationRenderOptions {
   return {
     before: {
-      ...fill,
+      ...numberColours(colour),
       contentText: NO_BREAK_SPACE,
       width: `${NUMBER_WIDTH + 0.5}ch`,
       height: '100%',
@@ -41,17 +41,13 @@ function columnCell(colour: string): vscode.DecorationRenderOptions {
   };
 }
 
-function borderAndNumber(colour: string): vscode.DecorationRenderOptions {
+function borderAndNumber(colour: Colour): vscode.DecorationRenderOptions {
   return {
     isWholeLine: true,
-    borderColor: themeColour(colour),
+    borderColor: colour === null ? 'transparent' : themeColour(colour),
     borderStyle: 'solid',
     borderWidth: '0 0 0 4px',
-    after: {
-      backgroundColor: themeColour(colour),
-      color: foregroundOn(colour),
-      margin: '0 0 0 2ch',
-    },
+    after: { ...numberColours(colour), margin: '0 0 0 2ch' },
   };
 }
 
@@ -80,7 +76,7 @@ export class HeatDecorations implements vscode.Disposable {
       if (mark) {
         add(this.cellType(mark.colour), { range: startOf(line), renderOptions: this.number(mark) });
       } else if (this.style === 'column') {
-        add(this.cellType(BLANK), { range: startOf(line) });
+        add(this.cellType(null), { range: startOf(line) });
       }
     }
     for (const { line, rulerColour } of marks.values()) {
@@ -105,9 +101,9 @@ export class HeatDecorations implements vscode.Disposable {
       : { after: { contentText: NO_BREAK_SPACE + text + NO_BREAK_SPACE } };
   }
 
-  private cellType(colour: string): vscode.TextEditorDecorationType {
+  private cellType(colour: Colour): vscode.TextEditorDecorationType {
     return this.type(
-      colour,
+      `cell ${colour}`,
       this.style === 'column' ? columnCell(colour) : borderAndNumber(colour),
     );
   }
