@@ -99,11 +99,12 @@ export class JobRunner {
     if (this.stopping.signal.aborted) {
       recording.stop();
     }
-    const { exitCode, stopped, problem, warnings } = await recording.result;
+    const { exitCode, stopped, output, problem, warnings } = await recording.result;
     for (const warning of warnings) {
       this.tell({ kind: 'output', text: `Heatline: ${warning}\n`, category: 'console' });
     }
-    return { exitCode, stopped, problem, errorLine: this.errorLine() };
+    // Where no run was saved, the problem is already the whole story.
+    return { exitCode, stopped, problem, errorLine: output && this.errorLine() };
   }
 
   private relay(text: string, stream: 'stdout' | 'stderr'): void {

@@ -23,7 +23,7 @@ const SETTINGS = {
   'terminal.integrated.gpuAcceleration': 'off',
   'telemetry.telemetryLevel': 'off',
   // A full TypeScript server would take the processor from the program being profiled.
-  'typescript.tsserver.useSyntaxServer': 'always',
+  'js/ts.tsserver.useSyntaxServer': 'always',
   'typescript.disableAutomaticTypeAcquisition': true,
   'json.schemaDownload.enable': false,
   'npm.fetchOnlinePackageInfo': false,

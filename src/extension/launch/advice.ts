@@ -14,16 +14,18 @@ const UNPLACED_SHARE_LIMIT = 0.05;
 const run = (command: string, ...args: unknown[]): Thenable<unknown> =>
   vscode.commands.executeCommand(command, ...args);
 
-export function failureOf({ problem, exitCode, stopped, errorLine }: Outcome): string | undefined {
-  const hasFailed = !stopped && exitCode !== undefined && exitCode !== 0;
-  const sentence = problem ?? (hasFailed ? `The program ended with exit code ${exitCode}.` : '');
-  return sentence ? [sentence, errorLine].filter(Boolean).join(' ') : undefined;
+/** The exit code of a program that failed by itself. Stop gives one too, which says nothing. */
+export function failingExitCode({ exitCode, stopped }: Outcome): number | undefined {
+  return stopped || exitCode === 0 ? undefined : exitCode;
 }
 
 export function reportOutcome(recording: EditorRecording, outcome: Outcome): void {
-  const failure = failureOf(outcome);
-  if (failure) {
-    notify(outcome.problem ? 'error' : 'warning', failure, waysOut(recording, outcome));
+  const { problem, errorLine } = outcome;
+  const exitCode = failingExitCode(outcome);
+  if (problem || exitCode) {
+    const sentence = problem ?? `The program ended with exit code ${exitCode}.`;
+    const text = errorLine ? `${sentence} ${errorLine}` : sentence;
+    notify(problem ? 'error' : 'warning', text, waysOut(recording, outcome));
   }
 }
 

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { DEBUG_TYPE } from '../../protocol/debug';
 import type { RunRef } from '../../protocol/runs';
-import type { Launch } from '../runs/run-entry';
+import type { Launch, RunEntry } from '../runs/run-entry';
 import { RunNode } from '../runs/run-nodes';
 import type { RunStore } from '../runs/run-store';
 import type { Services } from '../services';
@@ -23,12 +23,7 @@ export function againCommands(
 ): Commands {
   /** A server that still runs would keep its port from the new one. */
   async function repeat(...[launch, ...rest]: Parameters<typeof launchAgain>): Promise<void> {
-    for (const recording of recordings.active) {
-      if (recording.attributes.name === launch.configuration.name) {
-        await recording.stop();
-        await recording.outcome;
-      }
-    }
+    await recordings.finish(launch);
     await launchAgain(launch, ...rest);
   }
 
@@ -52,7 +47,10 @@ export function againCommands(
 
   async function profileAgainAndCompare(): Promise<void> {
     await store.loaded;
-    const base = store.baseline ?? store.entries.find(({ launch }) => launch);
+    if (!store.baseline && recordings.lastLaunch) {
+      await recordings.finish(recordings.lastLaunch);
+    }
+    const base = store.baseline ?? latestSoundRun(store.entries);
     if (!base) {
       throw new Error(NOTHING_YET);
     }
@@ -103,6 +101,14 @@ export function againCommands(
       }
     },
   };
+}
+
+/** The newest run, or the last before it of the same launch that did not fail. */
+function latestSoundRun(entries: RunEntry[]): RunEntry | undefined {
+  const latest = entries.find(({ launch }) => launch);
+  const isSound = ({ launch, failedWith }: RunEntry): boolean =>
+    launch?.configuration.name === latest?.launch?.configuration.name && !failedWith;
+  return entries.find(isSound) ?? latest;
 }
 
 function isRunRef(value: unknown): value is RunRef {

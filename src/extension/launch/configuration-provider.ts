@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { DEBUG_TYPE, type Attributes, type LaunchAttributes } from '../../protocol/debug';
 import { pickAttachTarget } from './attach-target';
 import { currentFileTarget, projectTargets, toLaunchJson } from './launch-targets';
+import { FROM_SETTINGS } from './launcher';
 import { reportFailure } from './messages';
 
 type Configuration = vscode.DebugConfiguration;
@@ -42,6 +43,7 @@ export class ConfigurationProvider implements vscode.DebugConfigurationProvider 
     return {
       internalConsoleOptions: isInTerminal ? 'neverOpen' : 'openOnSessionStart',
       ...defaults,
+      [FROM_SETTINGS]: ['runtimeExecutable', 'vtunePath'].filter((key) => !(key in configuration)),
       ...configuration,
       ...workingFolder(attributes, folder),
     };

@@ -29,7 +29,7 @@ export class EditorRecording implements vscode.DebugAdapterTracker {
   private end: (outcome: Outcome) => void = () => undefined;
 
   constructor(
-    private readonly session: vscode.DebugSession,
+    readonly session: vscode.DebugSession,
     readonly entry: RunEntry,
     private readonly listener: { onStart(started: RecordingStarted): void; onStop(): void },
   ) {

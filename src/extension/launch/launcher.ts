@@ -6,6 +6,9 @@ import { checkTrust } from './messages';
 /** In a configuration: the folder of the entry that its runs are to be compared with. */
 export const COMPARE_WITH = '__compareWith';
 
+/** In a configuration: the attributes that came from settings, which a repeat reads afresh. */
+export const FROM_SETTINGS = '__fromSettings';
+
 /** A profiled program never pauses, so the debugger's own controls would only mislead. */
 const WITHOUT_DEBUGGER: vscode.DebugSessionOptions = {
   suppressDebugToolbar: true,
@@ -33,7 +36,10 @@ export async function launchAgain(
 /** What it takes to repeat a session. Names that start with `__` belong to that session alone. */
 export function launchOf({ configuration, workspaceFolder }: vscode.DebugSession): Launch {
   const { type, request, name } = configuration;
-  const attributes = Object.entries(configuration).filter(([key]) => !key.startsWith('__'));
+  const fromSettings = (configuration[FROM_SETTINGS] ?? []) as string[];
+  const attributes = Object.entries(configuration).filter(
+    ([key]) => !key.startsWith('__') && !fromSettings.includes(key),
+  );
   return {
     configuration: { ...Object.fromEntries(attributes), type, request, name },
     workspaceFolder: workspaceFolder?.uri.path,

@@ -5,7 +5,7 @@ import { runsOf } from '../runs/run-entry';
 import type { RunPresenter } from '../runs/run-presenter';
 import type { RunStore } from '../runs/run-store';
 import type { Services } from '../services';
-import { adviseOnRun, failureOf, reportOutcome } from './advice';
+import { adviseOnRun, failingExitCode, reportOutcome } from './advice';
 import type { EditorRecording } from './editor-recording';
 import { notify } from './messages';
 import type { RecordingListener } from './recordings';
@@ -33,48 +33,60 @@ export class RecordingReactions implements RecordingListener {
     // Repeated runs are measurements, which reading them as they grow would disturb.
     if (recording.runCount === 1) {
       const run = { paths: [folder], title: entry.title, live: true };
-      const timer = setTimeout(() => this.showLive(recording, run), LIVE_AFTER_MS);
+      const timer = setTimeout(() => void this.showLive(recording, run), LIVE_AFTER_MS);
       this.liveTimers.set(recording, timer);
     }
   }
 
   async onEnd(recording: EditorRecording, outcome: Outcome): Promise<void> {
+    const { entry } = recording;
     clearTimeout(this.liveTimers.get(recording));
     this.liveTimers.delete(recording);
     try {
       reportOutcome(recording, outcome);
-      await this.recovery.finish(recording.entry);
-      if (recording.entry.paths.length > 0) {
-        await this.present(recording, failureOf(outcome) !== undefined);
+      await this.store.update(entry, { failedWith: failingExitCode(outcome) });
+      await this.recovery.finish(entry);
+      if (entry.paths.length > 0) {
+        await this.present(recording);
+        await this.presenter.describe(entry);
       }
     } finally {
-      const isLeftOver = ({ paths }: RunRef): boolean => paths[0] === recording.current?.folder;
-      if (this.presenter.shownRuns().some(isLeftOver)) {
-        this.services.display.clear();
-      }
+      this.clearLiveHeat(recording);
     }
   }
 
-  private showLive({ isStopping }: EditorRecording, run: RunRef): void {
-    if (!isStopping) {
-      // Not every collector can be read as it runs, and a short run can end meanwhile.
-      this.services.display.show({ kind: 'run', run, selection: {} }).catch(() => undefined);
+  private async showLive(recording: EditorRecording, run: RunRef): Promise<void> {
+    if (recording.isStopping) {
+      return;
+    }
+    // Not every collector can be read as it runs, and a short run can end meanwhile.
+    await this.services.display.show({ kind: 'run', run, selection: {} }).catch(() => undefined);
+    if (!this.liveTimers.has(recording)) {
+      this.clearLiveHeat(recording);
     }
   }
 
-  private async present({ entry, compareWith }: EditorRecording, failed: boolean): Promise<void> {
+  private clearLiveHeat({ current }: EditorRecording): void {
+    if (this.presenter.shownRuns().some(({ paths }) => paths[0] === current?.folder)) {
+      this.services.display.clear();
+    }
+  }
+
+  private async present({ entry, compareWith }: EditorRecording): Promise<void> {
     const runs = runsOf(entry);
     const baseline = this.store.entryAt(compareWith);
-    // A program that failed did less work, which a comparison would call faster.
-    if (baseline && !failed) {
+    // A program that now fails did less work, which a comparison would call faster.
+    if (baseline && (!entry.failedWith || entry.failedWith === baseline.failedWith)) {
       await this.presenter.showComparison({ base: runsOf(baseline), head: runs });
-    } else {
-      await this.presenter.showRun(runs[0]);
-      if (!failed) {
-        adviseOnRun(entry, await this.services.engine.view(runs[0], 'summary', {}, {}));
-      }
+      return;
     }
-    await this.presenter.describe(entry);
+    await this.services.engine.open(runs[0]);
+    const summary = await this.services.engine.view(runs[0], 'summary', {}, {});
+    // One that failed before it did anything is listed, but its error is all there is to see.
+    if (!entry.failedWith || !summary.whyNoOwnCode) {
+      await this.presenter.showRun(runs[0]);
+      adviseOnRun(entry, summary);
+    }
   }
 }
 

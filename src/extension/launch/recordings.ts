@@ -7,6 +7,8 @@ import { launchOf } from './launcher';
 import { reportFailure } from './messages';
 
 const LAST_LAUNCH_KEY = 'lastLaunch';
+/** Two launches that agree in these are of the same program. */
+const IDENTITY = ['name', 'program', 'cwd'];
 
 export interface RecordingListener {
   /** Called for each of the repeated runs. */
@@ -20,8 +22,8 @@ export class Recordings
 {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
-  /** The oldest first. A session that is restarted has two for a moment. */
-  private readonly running = new Map<EditorRecording, vscode.DebugSession>();
+  /** The oldest first, each with the promise that its runs are stored and shown. */
+  private readonly running = new Map<EditorRecording, Promise<void>>();
 
   constructor(
     private readonly context: vscode.ExtensionContext,
@@ -56,17 +58,28 @@ export class Recordings
       onStart: (started) => this.onStart(recording, started),
       onStop: () => this.changed.fire(),
     });
-    this.running.set(recording, session);
+    this.running.set(recording, this.seeThrough(recording).catch(reportFailure));
     void this.context.workspaceState.update(LAST_LAUNCH_KEY, launch);
     this.changed.fire();
-    this.seeThrough(recording).catch(reportFailure);
     // For `node`, the editor uses its own, so a missing Node.js can still be reported.
     const adapter = this.context.asAbsolutePath('dist/debug-adapter.js');
     return new vscode.DebugAdapterExecutable('node', [adapter, entry.folder]);
   }
 
   createDebugAdapterTracker({ id }: vscode.DebugSession): EditorRecording | undefined {
-    return this.active.findLast((recording) => this.running.get(recording)?.id === id);
+    // A session that is restarted has two recordings for a moment.
+    return this.active.findLast(({ session }) => session.id === id);
+  }
+
+  /** Stops what still runs of a launch, and waits until its runs are stored. */
+  async finish({ configuration }: Launch): Promise<void> {
+    for (const [recording, done] of [...this.running]) {
+      const running = recording.launch.configuration;
+      if (IDENTITY.every((attribute) => running[attribute] === configuration[attribute])) {
+        await recording.stop();
+        await done;
+      }
+    }
   }
 
   private onStart(recording: EditorRecording, started: RecordingStarted): void {

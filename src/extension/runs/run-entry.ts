@@ -24,6 +24,8 @@ const descriptionSchema = v.object({
   startedAt: v.number(),
   collector: v.optional(v.string()),
   launch: v.optional(launchSchema),
+  /** The exit code of a program that failed by itself. */
+  failedWith: v.optional(v.number()),
   /** Kept while a recording runs. If it is here at the next start, that one was cut off. */
   recording: v.optional(v.object({ folder: v.string(), recorderPid: v.number() })),
   /** By file name, so that the list of runs can be shown without reading one. */

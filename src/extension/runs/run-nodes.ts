@@ -21,7 +21,8 @@ export class RunNode {
 export function entryNode(entry: RunEntry): RunNode {
   const runs = runsOf(entry);
   const collector = entry.collector === 'inspector' ? undefined : entry.collector;
-  const parts = [startText(entry.startedAt), lengthText(entry, runs), collector];
+  const failure = entry.failedWith && `exit code ${entry.failedWith}`;
+  const parts = [startText(entry.startedAt), lengthText(entry, runs), collector, failure];
   return new RunNode('entry', entry, runs, entry.title, parts.filter(Boolean).join(' · '));
 }
 

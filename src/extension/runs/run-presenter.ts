@@ -1,10 +1,12 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { ComparisonRef, RunRef } from '../../protocol/runs';
-import type { Selection } from '../../protocol/views';
+import type { LineRow, Selection } from '../../protocol/views';
 import type { Services } from '../services';
 import { detailsOf, runsOf, type RunEntry } from './run-entry';
 import type { RunStore } from './run-store';
+
+const HOT_LINES_CONSIDERED = 50;
 
 /** Puts a run or a comparison on screen: its heat first, then its report. */
 export class RunPresenter {
@@ -15,8 +17,9 @@ export class RunPresenter {
 
   async showRun(run: RunRef, selection: Selection = {}): Promise<void> {
     await this.services.display.show({ kind: 'run', run, selection });
-    await this.services.reports.openRun(run, { preserveFocus: true });
     await this.learnDetails(run);
+    await this.bringHeatIntoView(run, selection);
+    await this.services.reports.openRun(run, { preserveFocus: true });
   }
 
   async showComparison(comparison: ComparisonRef): Promise<void> {
@@ -52,6 +55,26 @@ export class RunPresenter {
       return [...shown.comparison.head, ...shown.comparison.base];
     }
     return shown ? [shown.run] : [];
+  }
+
+  /** Opens the hottest line of the user's own code, unless a file with heat is on screen. */
+  private async bringHeatIntoView(run: RunRef, selection: Selection): Promise<void> {
+    const { engine, navigator } = this.services;
+    const { scripts, knows } = await engine.open(run);
+    if (knows.positions === 'function') {
+      return;
+    }
+    const query = { category: 'own', limit: HOT_LINES_CONSIDERED } as const;
+    const { rows } = await engine.view(run, 'lines', selection, query);
+    const pathOf = ({ script }: LineRow): string | undefined => {
+      const path = scripts.find((candidate) => candidate.script === script)?.localPath;
+      return path ? vscode.Uri.file(path).fsPath : undefined;
+    };
+    const visible = vscode.window.visibleTextEditors.map(({ document }) => document.uri.fsPath);
+    const hottest = rows.find(pathOf);
+    if (hottest && !rows.some((row) => visible.includes(pathOf(row) ?? ''))) {
+      await navigator.reveal(run, hottest.script, hottest.line, true);
+    }
   }
 
   private async learnDetails(run: RunRef): Promise<void> {

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Shown } from '../../protocol/runs';
 import type { Display } from '../services';
 import type { RunEntry } from './run-entry';
 import { childNodes, entryNode, type RunNode } from './run-nodes';
@@ -10,6 +11,7 @@ const HOT = new vscode.ThemeColor('heatline.heatMark');
 export class RunsView implements vscode.TreeDataProvider<RunNode>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
+  private marked: Shown | undefined;
   private readonly subscriptions: vscode.Disposable[];
 
   constructor(
@@ -22,7 +24,7 @@ export class RunsView implements vscode.TreeDataProvider<RunNode>, vscode.Dispos
         canSelectMany: true,
       }),
       store.onDidChange(() => this.changed.fire()),
-      display.onDidChange(() => this.changed.fire()),
+      display.onDidChange(() => this.followDisplay()),
       this.changed,
     ];
   }
@@ -50,6 +52,14 @@ export class RunsView implements vscode.TreeDataProvider<RunNode>, vscode.Dispos
 
   dispose(): void {
     vscode.Disposable.from(...this.subscriptions).dispose();
+  }
+
+  /** A live run changes twice a second, and redrawing the list for that would flicker. */
+  private followDisplay(): void {
+    if (this.marked !== this.display.shown) {
+      this.marked = this.display.shown;
+      this.changed.fire();
+    }
   }
 
   private iconOf(node: RunNode, isBaseline: boolean): vscode.ThemeIcon {
