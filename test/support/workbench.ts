@@ -69,8 +69,9 @@ export class Workbench {
 
   /** Runs a palette command by its whole label, such as `Heatline: Profile Current File`. */
   async command(label: string) {
-    const row = this.quickPickRows().filter({ has: this.page.getByText(label, { exact: true }) });
-    await this.search(`>${label}`, row);
+    const whole = new RegExp(`^${label.replace(/[.*+?^$()[\]{}|\\]/g, '\\$&')}$`);
+    const name = this.page.locator('.label-name', { hasText: whole });
+    await this.search(`>${label}`, this.quickPickRows().filter({ has: name }));
   }
 
   /** Opens a file of the folder, or one given by its absolute path. */
