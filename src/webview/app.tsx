@@ -73,7 +73,7 @@ export function App(): VNode {
   const { shown, defaults, revision, wanted } = page;
   const change = (changed: Shown): void => {
     saveShown(changed);
-    setPage({ ...page, shown: changed });
+    setPage((current) => (current.stage === 'open' ? { ...current, shown: changed } : current));
     send({ type: 'select', shown: changed });
   };
   return shown.kind === 'run' ? (

@@ -31,7 +31,16 @@ export function metricTitle({ name }: Metric): string {
 }
 
 export function baseName(file: string): string {
-  return file.startsWith('node:') ? file : (file.split(/[\\/]/).at(-1) ?? file);
+  return file.split(/[\\/]/).at(-1) ?? file;
+}
+
+/** Just enough of a path to tell it from others: `pad/index.js`, `node:…/loader`, `app.ts`. */
+function shortFileName(file: string): string {
+  const name = baseName(file);
+  if (file.startsWith('node:')) {
+    return name === file ? file : `node:…/${name}`;
+  }
+  return name.startsWith('index.') ? file.split(/[\\/]/).slice(-2).join('/') : name;
 }
 
 export function placeText({ file, line }: Pick<SourcePlace, 'file' | 'line'>): string {
@@ -39,7 +48,7 @@ export function placeText({ file, line }: Pick<SourcePlace, 'file' | 'line'>): s
 }
 
 export function shortPlaceText({ file, line }: Pick<SourcePlace, 'file' | 'line'>): string {
-  return placeText({ file: file && baseName(file), line });
+  return placeText({ file: file && shortFileName(file), line });
 }
 
 export function capitalised(text: string): string {

@@ -5,7 +5,14 @@ import type { ComparisonRef, RunRef, Shown } from '../../protocol/runs';
 import type { Reports } from '../services';
 import { readDefaults } from './report-actions';
 import { ReportPanel, type ReportServices } from './report-panel';
-import { FILE_VIEW_TYPES, isPinned, PANEL_VIEW_TYPES, reportColumn } from './report-tabs';
+import {
+  FILE_VIEW_TYPES,
+  fileTabs,
+  isPinned,
+  PANEL_VIEW_TYPES,
+  reportColumn,
+  unpinnedPanelTabs,
+} from './report-tabs';
 
 /** A hidden report stays alive, so that it is back at once and still follows the selection. */
 const PANEL_OPTIONS: vscode.WebviewPanelOptions = { retainContextWhenHidden: true };
@@ -66,13 +73,13 @@ class OpenReports implements Reports {
     await this.open({ kind: 'comparison', comparison, options: { thresholdPercent } });
   }
 
-  close(path: string): Promise<void> {
+  async close(path: string): Promise<void> {
+    await vscode.window.tabGroups.close(fileTabs(path));
     for (const report of this.reports) {
       if (runsOf(report.shown).some((run) => run.paths.includes(path))) {
         report.panel.dispose();
       }
     }
-    return Promise.resolve();
   }
 
   adopt(panel: vscode.WebviewPanel, shown: Shown): ReportPanel {
@@ -87,21 +94,25 @@ class OpenReports implements Reports {
     const all = [...this.reports];
     const existing = all.find((report) => report.shows(shown));
     if (existing) {
-      existing.panel.reveal(undefined, preserveFocus);
+      existing.panel.reveal(reportColumn(existing.panel.viewColumn), preserveFocus);
       return existing;
     }
 
     const reusable = all.find(({ panel }) => panel.viewType === viewType && !isPinned(panel));
     if (reusable) {
       reusable.panel.title = titleOf(shown);
-      reusable.panel.reveal(undefined, preserveFocus);
+      reusable.panel.reveal(reportColumn(reusable.panel.viewColumn), preserveFocus);
       await reusable.replace(shown);
       return reusable;
     }
 
+    // After a reload, a tab that has not been looked at yet has no panel that could be reused.
+    const dormant = unpinnedPanelTabs(viewType);
     const place = { viewColumn: reportColumn(), preserveFocus };
     const panel = vscode.window.createWebviewPanel(viewType, titleOf(shown), place, PANEL_OPTIONS);
-    return this.adopt(panel, shown);
+    const report = this.adopt(panel, shown);
+    await vscode.window.tabGroups.close(dormant, true);
+    return report;
   }
 }
 

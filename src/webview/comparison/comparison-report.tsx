@@ -1,6 +1,10 @@
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { ComparisonSummary, ComparisonTableQuery } from '../../protocol/views';
+import type {
+  ComparisonOptions,
+  ComparisonSummary,
+  ComparisonTableQuery,
+} from '../../protocol/views';
 import { Button } from '../controls/buttons';
 import { PercentField, Segments } from '../controls/fields';
 import { FilterBox } from '../controls/filter-box';
@@ -28,8 +32,10 @@ const TABS: { id: TabId; title: string }[] = [
 export function ComparisonReport(props: OpenComparison): VNode {
   const { options, revision } = props;
   const [tab, setTab] = usePreference<TabId>('comparison.tab', 'functions');
-  const answer = useAnswer([options, revision], () =>
-    askComparison('table', options, { table: 'functions', limit: 0 }),
+  // A flame graph is made of totals, and the notes say what is on screen.
+  const shown: ComparisonOptions = tab === 'flame' ? { ...options, column: 'total' } : options;
+  const answer = useAnswer([shown, revision], () =>
+    askComparison('table', shown, { table: 'functions', limit: 0 }),
   );
   // A choice that the runs cannot serve leaves the controls in place, so that it can be undone.
   const lastSummary = useRef<ComparisonSummary | undefined>(undefined);
@@ -46,7 +52,7 @@ export function ComparisonReport(props: OpenComparison): VNode {
     <ComparisonContext.Provider value={props}>
       <div class="answered" aria-busy={answer.pending}>
         <VerdictBanner summary={summary} />
-        <Choices summary={summary} />
+        <Choices summary={summary} hasColumns={tab !== 'flame'} />
         <Tabs tabs={TABS} current={tab} onChange={setTab}>
           {tab === 'flame' ? <ComparisonFlame /> : <ComparisonTable key={tab} table={tab} />}
         </Tabs>
@@ -56,7 +62,13 @@ export function ComparisonReport(props: OpenComparison): VNode {
   );
 }
 
-function Choices({ summary }: { summary: ComparisonSummary }): VNode {
+function Choices({
+  summary,
+  hasColumns,
+}: {
+  summary: ComparisonSummary;
+  hasColumns: boolean;
+}): VNode {
   const { options, choose } = useComparison();
   const {
     column = 'self',
@@ -81,15 +93,6 @@ function Choices({ summary }: { summary: ComparisonSummary }): VNode {
       </div>
       <div class="toolbar">
         <Segments
-          label="Column"
-          value={column}
-          options={[
-            ['self', 'Self'],
-            ['total', 'Total'],
-          ]}
-          onChange={(chosen) => choose({ column: chosen })}
-        />
-        <Segments
           label="Compare by"
           value={measure}
           options={[
@@ -99,6 +102,17 @@ function Choices({ summary }: { summary: ComparisonSummary }): VNode {
           ]}
           onChange={(chosen) => choose({ measure: chosen })}
         />
+        {hasColumns && (
+          <Segments
+            label="Column"
+            value={column}
+            options={[
+              ['self', 'Self'],
+              ['total', 'Total'],
+            ]}
+            onChange={(chosen) => choose({ column: chosen })}
+          />
+        )}
         <PercentField
           label="Threshold"
           title="A change under this much of the baseline counts as the same"

@@ -72,16 +72,12 @@ function whyEmpty(filter: string | undefined, changedOnly: boolean): string {
     : 'These runs have no samples here. Try another table.';
 }
 
-/** A row is named after where it is now, unless it is gone. */
-function codeOf(row: ComparisonRow): ComparisonRow & ComparedPlace {
-  return {
-    ...row,
-    script: null,
-    file: null,
-    line: null,
-    endLine: null,
-    ...(row.headPlace ?? row.basePlace),
-  };
+/** Where it is now, unless it is gone. It has no category, whose colours would rival the verdict's. */
+function codeOf(
+  row: ComparisonRow,
+): Pick<ComparisonRow, 'name' | 'text'> & Omit<ComparedPlace, 'script'> {
+  const { file = null, line = null, endLine = null } = row.headPlace ?? row.basePlace ?? {};
+  return { name: row.name, text: row.text, file, line, endLine };
 }
 
 const NAME_CELLS: Record<Table, Pick<Column<ComparisonRow>, 'text' | 'render'>> = {
@@ -99,7 +95,7 @@ const NAME_CELLS: Record<Table, Pick<Column<ComparisonRow>, 'text' | 'render'>> 
   },
   files: {
     text: (row) => row.name,
-    render: (row) => <FileName file={row.name} category={row.category} />,
+    render: (row) => <FileName file={row.name} />,
   },
 };
 

@@ -43,11 +43,11 @@ export function nameColumn<Row extends NamedCode>(title: string): Column<Row> {
   };
 }
 
-export function FileName({ file, category }: { file: string; category: Category }): VNode {
+export function FileName({ file, category }: { file: string; category?: Category }): VNode {
   const name = baseName(file);
   return (
     <>
-      <Swatch slice={categorySlice(category)} />
+      {category && <Swatch slice={categorySlice(category)} />}
       <span class="name">{name}</span>
       <span class="place">{file.slice(0, -name.length - 1)}</span>
     </>

@@ -14,7 +14,9 @@ export function figureText(figure: Figure, { metric }: Basis): string {
   return parts.filter(Boolean).join(' · ');
 }
 
-export function ShareBar({ share }: { share: number }): VNode {
+const ZERO = <span class="zero">0</span>;
+
+function ShareBar({ share }: { share: number }): VNode {
   return (
     <span class="bar" style={{ '--share': share }}>
       {shareText(share)}
@@ -36,6 +38,11 @@ export function figureColumns<Row>(
       const figure = figureOf(row);
       return figure ? show(figure) : '';
     };
+  // Most rows of a tree have no self figure, and their zeros should not drown the others.
+  const quietIfZero = (text: (figure: Figure) => string): Pick<Column<Row>, 'text' | 'render'> => ({
+    text: ofFigure(text),
+    render: ofFigure((figure) => (figure.value > 0 ? text(figure) : ZERO)),
+  });
   const common = { sortBy: kind, tooltip: ofFigure((figure) => figureText(figure, basis)) };
 
   const share: Column<Row> = {
@@ -44,21 +51,21 @@ export function figureColumns<Row>(
     fullTitle: `${title} share`,
     class: `number share ${kind}`,
     text: ofFigure((figure) => shareText(figure.share)),
-    render: ofFigure((figure) => <ShareBar share={figure.share} />),
+    render: ofFigure((figure) => (figure.value > 0 ? <ShareBar share={figure.share} /> : ZERO)),
   };
   const value: Column<Row> = {
     ...common,
     title: metric.unit === 'count' && metric.name !== 'samples' ? 'Events' : metricTitle(metric),
     fullTitle: `${title} ${metric.name}`,
-    class: 'number value',
-    text: ofFigure((figure) => valueText(figure.value, metric)),
+    class: `number value ${kind}`,
+    ...quietIfZero((figure) => valueText(figure.value, metric)),
   };
   const samples: Column<Row> = {
     ...common,
     title: 'Samples',
     fullTitle: `${title} samples`,
-    class: 'number samples',
-    text: ofFigure((figure) => (figure.samples === null ? '' : countText(figure.samples))),
+    class: `number samples ${kind}`,
+    ...quietIfZero((figure) => (figure.samples === null ? '' : countText(figure.samples))),
   };
   if (metric.name === 'samples') {
     return [share, { ...samples, class: 'number' }];

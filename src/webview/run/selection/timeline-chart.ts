@@ -1,10 +1,10 @@
 /** Draws the timeline's stacked bars and its axes. */
-import { valueText } from '../../../protocol/figure-text';
+import { counted, timeText, valueText } from '../../../protocol/figure-text';
 import type { Timeline } from '../../../protocol/views';
 import type { Surface } from '../../canvas/use-canvas';
 import type { Slice } from '../../labels';
 
-/** The strip of labels under the bars. The stylesheet leaves the same room. */
+/** The strips of labels above and under the bars. The stylesheet leaves the same room. */
 const AXIS_HEIGHT = 16;
 const PIXELS_PER_TICK = 80;
 
@@ -22,7 +22,7 @@ export function amountText(chart: Chart, value: number): string {
 }
 
 /** The value at the top of the chart. For time that is a whole number of cores. */
-export function ceilingOf(chart: Chart): number {
+function ceilingOf(chart: Chart): number {
   let peak = 0;
   for (let bucket = 0; bucket < chart.buckets; bucket++) {
     const height = chart.series.reduce((sum, { values }) => sum + values[bucket], 0);
@@ -39,7 +39,9 @@ export function ceilingOf(chart: Chart): number {
 export function drawChart(surface: Surface, chart: Chart): void {
   const { context, width } = surface;
   const floor = surface.height - AXIS_HEIGHT;
-  const scale = floor / ceilingOf(chart);
+  const ceiling = ceilingOf(chart);
+  const scale = (floor - AXIS_HEIGHT) / ceiling;
+  context.globalAlpha = 0.8;
   for (let bucket = 0; bucket < chart.buckets; bucket++) {
     const left = Math.round((bucket * width) / chart.buckets);
     const right = Math.round(((bucket + 1) * width) / chart.buckets);
@@ -51,13 +53,23 @@ export function drawChart(surface: Surface, chart: Chart): void {
       context.fillRect(left, top, right - left, height);
     }
   }
+  context.globalAlpha = 1;
+  context.clearRect(0, 0, width, AXIS_HEIGHT);
+  context.fillStyle = surface.colour('--muted');
+  context.fillText(scaleText(chart, ceiling), 0, AXIS_HEIGHT / 2);
   drawTimeAxis(surface, chart.durationMs, floor);
 }
 
-function drawTimeAxis({ context, width, colour }: Surface, durationMs: number, top: number): void {
+function scaleText(chart: Chart, ceiling: number): string {
+  const { metric, buckets, durationMs } = chart;
+  return metric.unit === 'ms'
+    ? `CPU use, from 0 to ${counted((ceiling * buckets) / durationMs, 'core')}`
+    : `${metric.name}, from 0 to ${amountText(chart, ceiling)} in ${timeText(durationMs / buckets)}`;
+}
+
+function drawTimeAxis({ context, width }: Surface, durationMs: number, top: number): void {
   const step = roundStep((durationMs * PIXELS_PER_TICK) / width);
   const [unit, unitMs] = step >= 100 && durationMs >= 1000 ? ['s', 1000] : ['ms', 1];
-  context.fillStyle = colour('--muted');
   for (let tick = 0; tick * step < durationMs; tick++) {
     const x = Math.round((tick * step * width) / durationMs);
     const label = `${Number(((tick * step) / unitMs).toPrecision(6))} ${unit}`;

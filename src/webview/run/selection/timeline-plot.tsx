@@ -4,7 +4,7 @@ import { useCanvas } from '../../canvas/use-canvas';
 import { Facts, Tooltip, type Point } from '../../controls/tooltip';
 import { Swatch } from '../../grid/code-cell';
 import { momentText, RangeOverlay, type TimeRange } from './time-range';
-import { amountText, ceilingOf, drawChart, type Chart } from './timeline-chart';
+import { amountText, drawChart, type Chart } from './timeline-chart';
 
 /** A shorter movement is a click. */
 const DRAG_PIXELS = 3;
@@ -57,7 +57,6 @@ export function TimelinePlot({ chart, range, onDraft }: TimelinePlotProps): VNod
       onPointerLeave={() => setHover(undefined)}
     >
       <canvas ref={canvas} role="img" aria-label={`The run's ${chart.metric.name}, stacked`} />
-      <span class="ceiling">{amountText(chart, ceilingOf(chart))}</span>
       <RangeOverlay range={shownRange} durationMs={durationMs} onChange={onDraft} />
       {hover && <BucketTooltip chart={chart} {...hover} />}
     </div>

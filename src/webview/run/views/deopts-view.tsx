@@ -5,11 +5,12 @@ import { Answered, Notes } from '../../controls/notices';
 import { CodeName, nameColumn } from '../../grid/code-cell';
 import { Grid } from '../../grid/grid';
 import type { Column } from '../../grid/grid-types';
+import { capitalised } from '../../labels';
 import { useCodeRows } from '../row-actions';
 import { usePagedView, useRun } from '../run-context';
 import { NoRows } from './view-parts';
 
-const reasonText = (row: DeoptRow): string => `${row.reason}: ${row.explanation}`;
+const reasonText = (row: DeoptRow): string => `${capitalised(row.reason)}: ${row.explanation}.`;
 
 const COLUMNS: Column<DeoptRow>[] = [
   {
@@ -43,7 +44,7 @@ export function DeoptsView(): VNode {
             rows={rows}
             columns={COLUMNS}
             {...behaviour}
-            explain={(row) => row.explanation}
+            explain={reasonText}
             empty={<NoRows>V8 deoptimised nothing in this run, so there is nothing to fix.</NoRows>}
           />
           <Notes notes={basis.notes} />

@@ -62,7 +62,7 @@ export function EntryPointsView(): VNode {
             onOpen={(row, preserveFocus) =>
               row.child ? open(row.child, preserveFocus) : toggleRow(row)
             }
-            explain={(row) => row.parent.explanation}
+            explain={({ parent }) => parent.explanation && `${parent.name}: ${parent.explanation}`}
             empty={<NoRows>No sample was inside C++. The time is in Functions.</NoRows>}
           />
           <Notes notes={basis.notes} />
