@@ -17,7 +17,7 @@ export type ReportServices = Omit<Services, 'reports'>;
 export class ReportPanel {
   private holds: vscode.Disposable[] = [];
   /** `loading` until the page listens, then `opening` until the engine has read the runs. */
-  private stage: 'loading' | 'opening' | 'open' | 'closed' = 'loading';
+  private stage: 'loading' | 'opening' | 'failed' | 'open' | 'closed' = 'loading';
   private pendingFunctionId: number | undefined;
   /** While above 0, the display's changes are echoes of this report's own. */
   private paintsInFlight = 0;
@@ -101,6 +101,7 @@ export class ReportPanel {
       await Promise.all(runs.map((run) => engine.open(run)));
     } catch (error) {
       if (isCurrent()) {
+        this.stage = 'failed';
         this.post({ type: 'failed', message: messageOf(error) });
       }
       return;
@@ -159,8 +160,13 @@ export class ReportPanel {
 
   private followDisplay(): void {
     const { shown } = this.services.display;
-    if (this.stage === 'open' && this.paintsInFlight === 0 && shown && this.shows(shown)) {
+    if (!shown || !this.shows(shown) || this.paintsInFlight > 0) {
+      return;
+    }
+    if (this.stage === 'open') {
       this.postShown(shown);
+    } else if (this.stage === 'failed') {
+      this.open().catch(showError);
     }
   }
 
