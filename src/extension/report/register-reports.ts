@@ -70,7 +70,8 @@ class OpenReports implements Reports {
 
   async openComparison(comparison: ComparisonRef): Promise<void> {
     const { thresholdPercent } = readDefaults();
-    await this.open({ kind: 'comparison', comparison, options: { thresholdPercent } });
+    // The focus stays in the code, where the next change is made.
+    await this.open({ kind: 'comparison', comparison, options: { thresholdPercent } }, true);
   }
 
   async close(path: string): Promise<void> {
@@ -83,6 +84,7 @@ class OpenReports implements Reports {
   }
 
   adopt(panel: vscode.WebviewPanel, shown: Shown): ReportPanel {
+    panel.iconPath = vscode.Uri.joinPath(this.extensionUri, 'media', 'icon.png');
     const report = new ReportPanel(panel, shown, this.services, this.extensionUri);
     this.reports.add(report);
     panel.onDidDispose(() => this.reports.delete(report));

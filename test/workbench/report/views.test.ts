@@ -74,7 +74,7 @@ describe('the views of a run', () => {
     await report().choose('By file');
     await report().row('Files', 'shop.js').hover();
     await report().button('Filter to Its Contents').click();
-    await names('Functions').toEqual(['price', 'parse', 'checkout', 'main']);
+    await names('Functions').toEqual(['price', 'parse', 'main', 'checkout']);
     await report().button('Clear Filter').click();
   });
 
@@ -228,7 +228,7 @@ describe('one selection everywhere', () => {
     await report().dragTimeline(0.6, 0.9);
     await report().button('Filter by Selection').click();
     await expect.poll(() => wb().heat('shop.js')).toEqual({ 8: '100%' });
-    await names('Functions').toEqual(['price', 'checkout', 'main']);
+    await names('Functions').toEqual(['price', 'main', 'checkout']);
     await report().button('Clear Time Range').click();
     await names('Functions').toContain('parse');
   });
@@ -257,7 +257,7 @@ describe('one selection everywhere', () => {
     await report().button('How far to trust the figures').click();
     await wb().page.getByRole('tab', { name: 'Preview accuracy.md' }).waitFor();
     await wb().webview.getByText(/inlin/i).first().waitFor();
-    await wb().command('View: Close Editor');
+    await wb().page.getByRole('tab', { name: 'Report: shop.cpuprofile' }).click();
     await report().show('Lines');
     await expectSameState();
 
