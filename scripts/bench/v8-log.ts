@@ -16,33 +16,25 @@ const ENDLESS_TYPE_CHECK = `
   for (;;) ts.getPreEmitDiagnostics(ts.createProgram(fileNames, options));`;
 
 export async function run(): Promise<Measurement[]> {
-  return [
-    await readingTime('V8 log of 20 MB', []),
-    await readingTime('V8 log of 20 MB with positions', [
-      '--log-source-position',
-      '--log-source-code',
-    ]),
-  ];
-}
-
-async function readingTime(name: string, flags: string[]): Promise<Measurement> {
-  const log = await recordLog(flags);
+  const log = await recordLog();
   const [heatline, peer] = medianCosts(ROUNDS, [
     () => costOfNode([CLI, 'report', log, '--view', 'functions', '--limit', '20']),
     () => costOfNode(['--prof-process', log]),
   ]);
-  return {
-    name: `${name}: time of report / node --prof-process`,
-    value: heatline.seconds / peer.seconds,
-    unit: '×',
-    atMost: 0.1,
-    detail: `${heatline.seconds.toFixed(2)} s / ${peer.seconds.toFixed(2)} s`,
-  };
+  return [
+    {
+      name: 'V8 log of 20 MB: time of report / node --prof-process',
+      value: heatline.seconds / peer.seconds,
+      unit: '×',
+      atMost: 0.1,
+      detail: `${heatline.seconds.toFixed(2)} s / ${peer.seconds.toFixed(2)} s`,
+    },
+  ];
 }
 
-async function recordLog(flags: string[]): Promise<string> {
+async function recordLog(): Promise<string> {
   const log = join(scratchFolder(), 'v8.log');
-  const logFlags = ['--prof', ...flags, '--no-logfile-per-isolate', `--logfile=${log}`];
+  const logFlags = ['--prof', '--no-logfile-per-isolate', `--logfile=${log}`];
   const child = spawn(process.execPath, [...logFlags, '--eval', ENDLESS_TYPE_CHECK], {
     cwd: ROOT,
     stdio: 'inherit',

@@ -115,7 +115,7 @@ export class CodeLog {
     const start = record.address();
     const script = this.scripts.get(record.integer());
     const startOffset = record.integer();
-    record.integer(); // Where the function ends.
+    const endOffset = record.integer();
     const positions = record.text();
     const calls = record.text();
     const inlined = record.text().split('S').slice(1);
@@ -132,6 +132,7 @@ export class CodeLog {
       code.sourceInfo = { positions, calls, inlinedFunctions };
       code.func.script = script;
       code.func.startOffset = startOffset;
+      code.func.endOffset = endOffset;
       this.hasPositions = true;
     }
   }

@@ -25,15 +25,20 @@ const PAGE_SIZE = 2048;
  * holds until a later one covers the address.
  */
 export class CodeMap {
+  /** Grows whenever an address that had code gets other code. */
+  overwrites = 0;
   /** The placements that touch each page, oldest first. */
   private readonly pages = new Map<number, Placement[]>();
 
   place(code: LoggedCode, start: number, since: number): void {
     const placement = { code, start, since };
-    const lastPage = pageOf(start + code.size - 1);
-    for (let page = pageOf(start); page <= lastPage; page++) {
+    const end = start + code.size;
+    const overlaps = (old: Placement): boolean =>
+      old.start < end && start < old.start + old.code.size;
+    for (let page = pageOf(start); page <= pageOf(end - 1); page++) {
       const placements = this.pages.get(page);
       if (placements) {
+        this.overwrites += placements.findLast(overlaps) ? 1 : 0;
         placements.push(placement);
       } else {
         this.pages.set(page, [placement]);

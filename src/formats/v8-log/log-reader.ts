@@ -74,10 +74,13 @@ export class LogReader {
 
   private readCode(kind: string, record: LogRecord): boolean {
     const wasMarked = this.log.mark !== undefined;
+    const { overwrites } = this.log.codes;
     if (!this.log.read(kind, record)) {
       return false;
     }
-    this.ticks.stacks.forgetLastTick();
+    if (this.log.codes.overwrites !== overwrites) {
+      this.ticks.stacks.forgetLastTick();
+    }
     if (this.log.mark && !wasMarked) {
       // Up to the mark, Node was starting and V8 was listing its code. The program begins here.
       this.ticks = this.newTickReader();

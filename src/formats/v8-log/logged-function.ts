@@ -10,8 +10,9 @@ const SPACE_BEFORE_URL = / (?=\/|\\\\|[a-z][\w+.-]*:)/i;
 /** A function as one `code-creation` record names it. It enters the profile on first use. */
 export class LoggedFunction {
   script: LoggedScript | undefined;
-  /** Where it starts in the script's text. */
+  /** Where it is in the script's text. */
   startOffset = 0;
+  endOffset = 0;
   private row: FunctionIndex | undefined;
 
   constructor(
@@ -44,21 +45,21 @@ export class LoggedFunction {
       name,
       script: script?.index ?? builder.addScript({ url }),
       ...position,
+      endLine: script?.positionAt(this.endOffset - 1)?.line,
     });
   }
 }
 
 /** V8 escapes the URL but not the name. */
 function splitLabel(label: string, knownUrl: string | undefined): { name: string; url: string } {
-  const splitAt = (space: number): { name: string; url: string } => ({
-    name: label.slice(0, Math.max(space, 0)),
-    url: unescapeText(Buffer.from(label.slice(space + 1))),
-  });
   if (knownUrl !== undefined) {
     // No escape holds a space, so the URL has as many here as it has in truth.
     const words = label.split(' ').slice(0, -knownUrl.split(' ').length);
     return { name: words.join(' '), url: knownUrl };
   }
-  const space = label.search(SPACE_BEFORE_URL);
-  return splitAt(space >= 0 ? space : label.lastIndexOf(' '));
+  const space = SPACE_BEFORE_URL.exec(label)?.index ?? label.lastIndexOf(' ');
+  return {
+    name: label.slice(0, Math.max(space, 0)),
+    url: unescapeText(Buffer.from(label.slice(space + 1))),
+  };
 }
