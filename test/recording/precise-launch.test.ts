@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { readProfile } from '../../src/formats/read-profile';
 import { FunctionKind, type Profile } from '../../src/model/profile';
@@ -135,6 +136,18 @@ test.runIf(isPosix)('a `node` without the flags is refused before it starts', as
   });
   expect(result).toMatchObject({ status: 2, stdout: '' });
   expect(result.stderr).toContain("does not take V8's logging flags");
+});
+
+test.runIf(isPosix)('a program that is stopped while it waits was idle until then', async () => {
+  const run = join(scratchFolder(), 'run.heatline');
+  const program = "console.log('ready'); setTimeout(() => {}, 60_000)";
+  const command = ['record', ...PRECISE, '-o', run, '--', process.execPath, '--eval', program];
+  const { child, output, ended } = start([process.execPath, CLI, ...command]);
+  await expect.poll(() => output.stdout, { timeout: 30_000 }).toContain('ready');
+  await delay(1000);
+  child.kill('SIGTERM');
+  await ended;
+  expect(timeOf(await readProfile([run]), '(idle)')).toBeGreaterThan(400);
 });
 
 describe.runIf(isPosix)('a program stuck in a loop', () => {

@@ -17,9 +17,12 @@ interface FollowedLog extends RecordedLog {
   bytesRead: number;
 }
 
-/** Follows the logs that the precise collector has V8 write into `folder`, one for each thread. */
-export function logFolderReader(folder: string): RecordingReader {
-  return new LogFolderReader(folder);
+/**
+ * Follows the logs that the precise collector has V8 write into `folder`, one for each thread.
+ * `endedAt` is when the program ended, in milliseconds since 1970, if that is known.
+ */
+export function logFolderReader(folder: string, endedAt?: number): RecordingReader {
+  return new LogFolderReader(folder, endedAt);
 }
 
 class LogFolderReader implements RecordingReader {
@@ -29,7 +32,10 @@ class LogFolderReader implements RecordingReader {
   private readonly logs = new Map<string, FollowedLog>();
   private lastRead: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly folder: string) {
+  constructor(
+    private readonly folder: string,
+    private readonly endedAt: number | undefined,
+  ) {
     this.builder.declareKnowledge({ positions: 'every-frame', vmStates: true, deopts: true });
   }
 
@@ -50,6 +56,11 @@ class LogFolderReader implements RecordingReader {
         describeNode(this.builder, log.reader.log);
         await log.reader.publish(this.describeThread(log));
       }
+    }
+    if (this.endedAt !== undefined) {
+      // Which threads lived to the end is not logged. The last one that was heard of did.
+      const readers = logs.map(({ reader }) => reader).filter(({ log }) => !log.mark?.isLauncher);
+      readers.sort((a, b) => b.endTime - a.endTime)[0]?.waitUntil(this.endedAt);
     }
     warnOfUnloggedProcesses(this.builder, files);
     const profile = this.builder.build();

@@ -35,6 +35,14 @@ export class LogReader {
     return this.ticks.samples.length > 0;
   }
 
+  get endTime(): number {
+    return this.ticks.samples.endTime ?? 0;
+  }
+
+  waitUntil(time: number): void {
+    this.ticks.waitUntil(time);
+  }
+
   /** Makes all that was read so far a thread of the profile. Call it again after reading more. */
   async publish(info: ThreadInfo): Promise<void> {
     if (!this.hasSamples && !this.thread) {

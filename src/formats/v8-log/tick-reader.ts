@@ -77,6 +77,14 @@ export class TickReader {
     this.samples.endTime = Math.max(this.samples.endTime ?? 0, tick.time + this.clock.interval);
   }
 
+  /** A thread that is killed while it waits never logs the tick that ends the wait. */
+  waitUntil(time: number): void {
+    if (time - (this.samples.endTime ?? time) > LONGEST_DELAY_MS) {
+      this.addWait('(idle)', time);
+      this.samples.endTime = time;
+    }
+  }
+
   private parse(record: LogRecord): Tick {
     const pc = record.address();
     const time = this.clock.origin + record.integer() / 1000;

@@ -37,7 +37,7 @@ function prepare({ program, options, folder }: CollectorContext): Collection {
 }
 
 async function collect(folder: string, progress: Progress): Promise<Profile> {
-  const profile = await logFolderReader(folder).read(progress);
+  const profile = await logFolderReader(folder, Date.now()).read(progress);
   const pids = new Set(recordedLogs(await readdir(folder)).map(({ pid }) => pid));
   const survivors = [...pids].filter(isRunning);
   if (survivors.length > 0) {
