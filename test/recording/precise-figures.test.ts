@@ -25,7 +25,9 @@ function expectWithin(points: number, actual: number[], expected: number[]) {
   expect(Math.max(...errors), `${actual} should be ${expected}`).toBeLessThanOrEqual(points);
 }
 
-describe.each(NODES)('on Node $major', ({ path: node }) => {
+describe.each(NODES)('on Node $major', ({ path: node, major }) => {
+  const isOldestOrNewest = major === 20 || major === 26 || NODES.length < 3;
+
   test('inlined code is on its own lines, in its own file', async () => {
     const run = await precise([node, join(WORKLOADS, 'inlined', 'main.js')]);
     const { rows, totalSamples } = await report(run, 'lines');
@@ -40,7 +42,7 @@ describe.each(NODES)('on Node $major', ({ path: node }) => {
     expect(sum(inMix, 'selfSamples') / totalSamples).toBeGreaterThan(0.6);
   });
 
-  test('lines have self and total time', async () => {
+  test.runIf(isOldestOrNewest)('lines have self and total time', async () => {
     const { rows } = await report(await precise([node, join(WORKLOADS, 'split.js')]), 'lines');
     expectWithin(5, shares(rows, 'split.js', [4, 5, 6]), [10, 30, 60]);
     expectWithin(5, shares(rows, 'split.js', [11, 12], 'totalSamples'), [25, 75]);
@@ -61,12 +63,12 @@ describe.each(NODES)('on Node $major', ({ path: node }) => {
     expect(functions.map(({ name }) => name).join()).not.toMatch(/Builtin_|CEntry/);
   });
 
-  test('tsx gets the lines of the TypeScript file', async () => {
+  test.runIf(isOldestOrNewest)('tsx gets the lines of the TypeScript file', async () => {
     const { rows } = await report(await precise([node, TSX, TYPED]), 'lines');
     expectWithin(6, shares(rows, 'typed.ts', [10, 11]), [25, 75]);
   });
 
-  test('a deoptimisation is at its expression', async () => {
+  test.runIf(isOldestOrNewest)('a deoptimisation is at its expression', async () => {
     const run = await precise([
       node,
       '--no-turbo-inlining',

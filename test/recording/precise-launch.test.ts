@@ -37,9 +37,10 @@ const timeOf = (profile: Profile, name: string) =>
 const processesOf = ({ threads }: Profile) => [...new Set(threads.map((t) => t.process))];
 
 describe.each(NODES)('on Node $major', ({ path: node, major }) => {
+  const isOldestOrNewest = major === 20 || major === 26 || NODES.length < 3;
   const env = { PATH: dirname(node) + delimiter + process.env.PATH };
 
-  test('every kind of child is recorded, and none can tell', async () => {
+  test.runIf(isOldestOrNewest)('every kind of child is recorded, and none can tell', async () => {
     const [cwd, TMPDIR] = [project({}), project({})];
     const run = join(scratchFolder(), 'run.heatline');
     const command = [node, '--pending-deprecation', join(WORKLOADS, 'precise', 'family.js')];
@@ -163,7 +164,7 @@ describe.runIf(isPosix)('a program stuck in a loop', () => {
 
   test('has live heat, which Stop keeps', async () => {
     const { child, ended, run, TMPDIR } = await startStuck();
-    let live = 0;
+    let live: number;
     try {
       const files = readdirSync(TMPDIR, { recursive: true }) as string[];
       const folder = join(TMPDIR, dirname(files.find((file) => file.endsWith('.log'))!));

@@ -1,4 +1,4 @@
-import { FunctionKind, NONE, type FrameIndex, type StackIndex } from '../../model/profile';
+import { FunctionKind, LineGap, NONE, type FrameIndex, type StackIndex } from '../../model/profile';
 import type { ProfileBuilder } from '../../model/profile-builder';
 import { CallSites, type CallSite } from './call-sites';
 import type { CodeMap, Placement } from './code-map';
@@ -56,7 +56,7 @@ export class TickStacks {
   private skippedFrame(callee: FunctionCode | undefined): FrameIndex {
     const { functions, frames } = this.builder;
     return (
-      callee?.frameWithoutLine() ??
+      callee?.frameWithoutLine(LineGap.FramelessBuiltin) ??
       frames.add(functions.add({ name: '(unknown callee)', kind: FunctionKind.Program }))
     );
   }

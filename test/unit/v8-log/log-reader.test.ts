@@ -161,6 +161,7 @@ describe("V8's own code", () => {
       tick(4, [BUILTIN, MAIN]),
     );
     expect(stacksOf(profile)[1]).toBe('main /app.js:2:1 > outer /app.js:0:0');
+    expect(profile.frames.lineGap[leafOf(profile, 1)]).toBe(LineGap.FramelessBuiltin);
     expect(stacksOf(profile)[3]).toBe('main /app.js:2:1 > (unknown callee)');
   });
 

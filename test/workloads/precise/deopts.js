@@ -9,3 +9,4 @@ for (const box of [{ width: 1 }, { depth: 1, width: 2 }]) {
   const end = Date.now() + 250;
   while (Date.now() < end) for (let i = 0; i < 1000; i++) total ^= area(box);
 }
+console.log(total);
