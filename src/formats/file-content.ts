@@ -1,5 +1,5 @@
 import { on } from 'node:events';
-import { open } from 'node:fs/promises';
+import { open, type FileHandle, type FileReadResult } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { InputError } from '../model/input-error';
@@ -32,14 +32,22 @@ export async function withContent<T>(
   try {
     const { size } = await file.stat();
     checkFileSize(size);
-    const stream = file.createReadStream({ highWaterMark: CHUNK_BYTES });
-    layers.push(reported(stream, size, events));
+    let bytesRead = 0;
+    layers.push(
+      chunksOf(file, (bytes) => {
+        events.signal?.throwIfAborted();
+        bytesRead += bytes;
+        // A pipe has no size to check beforehand.
+        checkFileSize(bytesRead);
+        events.onRead(Math.min(1, bytesRead / size));
+      }),
+    );
     let content = await withHead(layers[0]);
     while (GZIP_SIGNATURE.every((byte, index) => content.head[index] === byte)) {
       if (layers.length > LIMITS.zipLayers) {
         throw new InputError(`${path} is zipped more than ${LIMITS.zipLayers} times; unzip it.`);
       }
-      layers.unshift(unzipped(content.chunks, () => stream.bytesRead, events));
+      layers.unshift(unzipped(content.chunks, () => bytesRead, events));
       content = await withHead(layers[0]);
     }
     return await use(content);
@@ -55,19 +63,25 @@ function checkFileSize(bytes: number): void {
   }
 }
 
-async function* reported(
-  chunks: AsyncIterable<Uint8Array>,
-  size: number,
-  events: ContentEvents,
+/** The next chunk is read while the last is being parsed. */
+async function* chunksOf(
+  file: FileHandle,
+  onChunk: (bytes: number) => void,
 ): AsyncGenerator<Uint8Array> {
-  let bytes = 0;
-  for await (const chunk of chunks) {
-    events.signal?.throwIfAborted();
-    bytes += chunk.length;
-    // A pipe has no size to check beforehand.
-    checkFileSize(bytes);
-    events.onRead(Math.min(1, bytes / size));
-    yield chunk;
+  const readAhead = (): Promise<FileReadResult<Buffer>> => {
+    const reading = file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, null);
+    // Its failure is thrown where it is awaited, which may be later or never.
+    reading.catch(() => {});
+    return reading;
+  };
+  for (let reading = readAhead(); ;) {
+    const { buffer, bytesRead } = await reading;
+    if (bytesRead === 0) {
+      return;
+    }
+    onChunk(bytesRead);
+    reading = readAhead();
+    yield buffer.subarray(0, bytesRead);
   }
 }
 

@@ -3,7 +3,6 @@ import { CLOSE_BRACE } from './byte';
 import type { ByteWindow } from './byte-window';
 
 const BLOCK_BYTES = 8;
-const BUCKET_BITS = 16;
 const OBJECTS_PER_BUCKET = 8;
 const NO_RECORD = -1;
 
@@ -20,11 +19,15 @@ const BLOCKS = 4;
  * as doubles, which is exact because text never spells NaN or -0.
  */
 export class ObjectCache {
-  private readonly buckets = new Int32Array(1 << BUCKET_BITS).fill(NO_RECORD);
+  private readonly buckets: Int32Array;
   private readonly recordColumn = new Column(Float64Array);
   private records = this.recordColumn.toArray();
   /** Of the object that `measure` saw last. */
   private bucket = 0;
+
+  constructor(private readonly bucketBits: number) {
+    this.buckets = new Int32Array(1 << bucketBits).fill(NO_RECORD);
+  }
 
   /** At an opening brace: steps over the object if it is known. */
   take(window: ByteWindow): number | undefined {
@@ -85,7 +88,7 @@ export class ObjectCache {
         const lowMask = inLow ^ (inLow - 1);
         const highMask = inLow === 0 ? inHigh ^ (inHigh - 1) : 0;
         hash = mix(hash, low & lowMask, high & highMask);
-        this.bucket = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) >>> (32 - BUCKET_BITS);
+        this.bucket = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) >>> (32 - this.bucketBits);
         return at - start + BLOCK_BYTES - ((Math.clz32(lowMask) + Math.clz32(highMask)) >> 3);
       }
       hash = mix(hash, low, high);

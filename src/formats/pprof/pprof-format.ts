@@ -12,16 +12,22 @@ const FIELDS = new Map([
   [VARINT, [7, 8, 9, 10, 12, 13, 14, 15]],
   [LENGTH_DELIMITED, [1, 2, 3, 4, 5, 6, 11, 13]],
 ]);
-const TELLING_FIELDS = 3;
+const TELLING_FIELDS = 4;
 
 export const pprofFormat: Format = {
   name: 'pprof',
-  recognises: (head) => startsWithProfileFields(head) && head.some((byte) => byte < 0x09),
+  // Protobuf has no signature, and writers differ in which field they start with.
+  recognises: (head) =>
+    walkFields(head, TELLING_FIELDS).fields === TELLING_FIELDS && head.some(isControlByte),
 
   async read({ path, chunks }, builder) {
     const bytes = await collectBytes(chunks, LIMITS.pprofBytes);
     const damaged = (fault: string): InputError =>
       new InputError(`${path} is a damaged or incomplete pprof file (${fault}); copy it again.`);
+    // The decoder would take the stump of a last field for the whole of it.
+    if (walkFields(bytes, Infinity).end > bytes.length) {
+      throw damaged('it ends in the middle of a field');
+    }
     let pprof: Pprof;
     try {
       pprof = Pprof.decode(bytes);
@@ -32,28 +38,32 @@ export const pprofFormat: Format = {
   },
 };
 
-/** Protobuf has no signature, and writers differ in which field they start with. */
-function startsWithProfileFields(head: Uint8Array): boolean {
+/** Text has none, so that it cannot pass for protobuf by chance. */
+function isControlByte(byte: number): boolean {
+  return byte < 0x09;
+}
+
+/** Steps over at most `most` fields of a `Profile`, and stops at anything else. */
+function walkFields(bytes: Uint8Array, most: number): { fields: number; end: number } {
   let position = 0;
   const varint = (): number => {
     let value = 0;
-    for (let weight = 1; position < head.length; weight *= 128) {
-      const byte = head[position++];
+    for (let weight = 1; ; weight *= 128) {
+      const byte = bytes.at(position++) ?? 0;
       value += (byte % 128) * weight;
       if (byte < 128) {
-        break;
+        return value;
       }
     }
-    return value;
   };
   let fields = 0;
-  for (; position < head.length && fields < 10 * TELLING_FIELDS; fields++) {
+  for (; position < bytes.length && fields < most; fields++) {
     const tag = varint();
     if (!FIELDS.get(tag % 8)?.includes(Math.floor(tag / 8))) {
-      return false;
+      break;
     }
     const value = varint();
     position += tag % 8 === LENGTH_DELIMITED ? value : 0;
   }
-  return fields >= TELLING_FIELDS;
+  return { fields, end: position };
 }

@@ -4,10 +4,8 @@ import type { SampleList } from '../../model/sample-list';
 import { SampleDealer } from './line-shares';
 import { NodeStacks, type StackOptions } from './node-stacks';
 import { NodeTree } from './node-tree';
+import { addTimes, MICROSECONDS_PER_MS } from './sample-times';
 import type { V8Profile } from './v8-profile';
-
-const MICROSECONDS_PER_MS = 1000;
-const MOST_PLACES_LATE = 32;
 
 /**
  * Adds a profile's samples to `list`, and tells whether they have times.
@@ -72,51 +70,6 @@ function placeEachSample(profile: V8Profile, stacks: NodeStacks): void {
         ? stacks.unknown()
         : stacks.leaf(node, sampleLine.get(sample), sampleColumn.get(sample));
   }
-}
-
-function addTimes(profile: V8Profile, builder: ProfileBuilder, list: SampleList): boolean {
-  const { startTime = 0, endTime } = profile;
-  const samples = profile.sampleNodeId.length;
-  const timed = Math.min(samples, profile.timeDelta.length);
-  if (timed === 0 && endTime === undefined) {
-    return false;
-  }
-  const times = profile.timeDelta.toArray(samples);
-  const clock = addUpDeltas(times.subarray(0, timed), startTime, profile.sampleNodeId.toArray());
-  if (timed < samples) {
-    builder.warn('Some samples have no time of their own, so their times are estimated.');
-    // The last known sample, if there is one, takes the first step.
-    const steps = samples - Math.max(0, timed - 1);
-    const meanStep = (clock - startTime) / Math.max(1, timed);
-    const step = endTime !== undefined && endTime > clock ? (endTime - clock) / steps : meanStep;
-    for (let sample = timed; sample < samples; sample++) {
-      times[sample] = (clock + step * (steps - (samples - sample))) / MICROSECONDS_PER_MS;
-    }
-  }
-  list.time.append(times);
-  list.startTime ??= startTime / MICROSECONDS_PER_MS;
-  list.endTime = endTime === undefined ? undefined : endTime / MICROSECONDS_PER_MS;
-  return true;
-}
-
-/**
- * Turns deltas into times in place, and gives the clock at the end. V8 delivers a few samples
- * slightly late; moving those back here spares the list a sorted copy of every column.
- */
-function addUpDeltas(times: Float64Array, startTime: number, stacks: Int32Array): number {
-  let clock = startTime;
-  for (let sample = 0; sample < times.length; sample++) {
-    clock += times[sample];
-    const time = clock / MICROSECONDS_PER_MS;
-    const earliest = Math.max(0, sample - MOST_PLACES_LATE);
-    let place = sample;
-    for (; place > earliest && times[place - 1] > time; place--) {
-      times[place] = times[place - 1];
-      [stacks[place - 1], stacks[place]] = [stacks[place], stacks[place - 1]];
-    }
-    times[place] = time;
-  }
-  return clock;
 }
 
 /** Without a list of samples there is no timeline, and each hit lasts as long as any other. */

@@ -2,11 +2,13 @@ import type { Column, NumberArray } from '../../model/column';
 import * as Byte from '../json/byte';
 import { takeIntegerRun } from '../json/integer-run';
 import type { JsonStream } from '../json/json-stream';
+import { ObjectCache } from '../json/object-cache';
 import { checkSampleCount } from '../limits';
 import { readHeadTree } from './head-tree';
 import { NodeReader } from './node-reader';
 import { V8Profile } from './v8-profile';
 
+const CACHE_BITS = 16;
 const MICROSECONDS_PER_SECOND = 1e6;
 
 /** Reads the members of a `.cpuprofile`, in any order. */
@@ -28,7 +30,7 @@ export class CpuProfileReader {
     const json = stream.scanner;
     switch (key) {
       case 'nodes': {
-        const nodes = new NodeReader(json, profile);
+        const nodes = new NodeReader(json, profile, new ObjectCache(CACHE_BITS));
         profile.clearNodes();
         await stream.elements(() => nodes.readNode());
         return true;
@@ -80,13 +82,10 @@ export class CpuProfileReader {
     return profile;
   }
 
-  private readNumbers(
-    column: Column<NumberArray>,
-    readNumber: () => number,
-  ): Promise<void> {
+  private readNumbers(column: Column<NumberArray>, readNumber: () => number): Promise<void> {
     column.length = 0;
     // The arrays are equally long, so only the first has to grow as it is read.
-    //RESERVE column.reserve(Math.max(this.profile.sampleNodeId.length, this.profile.timeDelta.length));
+    column.reserve(Math.max(this.profile.sampleNodeId.length, this.profile.timeDelta.length));
     return this.stream.elements(() => {
       column.push(readNumber());
       takeIntegerRun(this.stream.scanner, column);

@@ -1,21 +1,33 @@
 import * as Byte from '../json/byte';
 import type { JsonScanner } from '../json/json-scanner';
 import { KeySet } from '../json/key-set';
-import { ObjectCache } from '../json/object-cache';
+import type { ObjectCache } from '../json/object-cache';
 import { NO_SCRIPT_ID, type CallFrame } from './call-frame';
 import { NO_ID, type V8Profile } from './v8-profile';
 
-const NODE_KEYS = new KeySet(['id', 'callFrame', 'hitCount', 'children', 'positionTicks', 'parent']);
+const NODE_KEYS = new KeySet([
+  'id',
+  'callFrame',
+  'hitCount',
+  'children',
+  'positionTicks',
+  'parent',
+]);
 const TICK_KEYS = new KeySet(['line', 'ticks']);
-const CALL_FRAME_KEYS = new KeySet(['functionName', 'scriptId', 'url', 'lineNumber', 'columnNumber']);
+const CALL_FRAME_KEYS = new KeySet([
+  'functionName',
+  'scriptId',
+  'url',
+  'lineNumber',
+  'columnNumber',
+]);
 
 /** Reads the elements of a `nodes` array into a profile. */
 export class NodeReader {
-  private readonly callFrames = new ObjectCache();
-
   constructor(
     private readonly json: JsonScanner,
     private readonly profile: V8Profile,
+    private readonly callFrames: ObjectCache,
   ) {}
 
   readNode(): void {
@@ -95,7 +107,11 @@ export function readCallFrame(json: JsonScanner): CallFrame {
   return callFrame;
 }
 
-export function readCallFrameMember(json: JsonScanner, key: string | undefined, callFrame: CallFrame): void {
+export function readCallFrameMember(
+  json: JsonScanner,
+  key: string | undefined,
+  callFrame: CallFrame,
+): void {
   switch (key) {
     case 'functionName':
       callFrame.functionName = json.string();

@@ -1,8 +1,12 @@
 import type { Column, NumberArray } from '../../model/column';
 import type { JsonScanner } from '../json/json-scanner';
+import { ObjectCache } from '../json/object-cache';
 import { checkSampleCount } from '../limits';
 import { NodeReader } from './node-reader';
 import { V8Profile } from './v8-profile';
+
+/** Small, as a trace may have very many profiles. */
+const CACHE_BITS = 10;
 
 interface Chunk {
   writtenAt: number;
@@ -23,7 +27,7 @@ export class TracedProfile {
     readonly pid: number,
     public tid: number,
   ) {
-    this.nodes = new NodeReader(json, this.profile);
+    this.nodes = new NodeReader(json, this.profile, new ObjectCache(CACHE_BITS));
   }
 
   /** Reads an event's `args`. */

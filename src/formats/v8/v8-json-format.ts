@@ -4,7 +4,7 @@ import type { ThreadInfo } from '../../model/profile';
 import type { ProfileBuilder } from '../../model/profile-builder';
 import { NotAProfile, type Format } from '../format';
 import * as Byte from '../json/byte';
-import { JsonFault } from '../json/json-scanner';
+import { JsonFault, OUT_OF_BYTES } from '../json/json-scanner';
 import { JsonStream } from '../json/json-stream';
 import { addV8Profile } from './add-v8-profile';
 import { CpuProfileReader } from './cpu-profile-reader';
@@ -26,7 +26,10 @@ export const v8JsonFormat: Format = {
     const fault = await document.read();
     const threads = document.threads(path, builder);
     if (fault && !threads.some(({ profile }) => profile.hasSamples)) {
-      throw new InputError(`${path} ${fault.message} and has no samples to save; copy it again.`);
+      const doubt = fault !== OUT_OF_BYTES && threads.length === 0 ? ', or is not a profile' : '';
+      throw new InputError(
+        `${path} ${fault.message} and has no sample to save${doubt}; copy or record it again.`,
+      );
     }
     if (threads.length === 0) {
       throw document.trace.hasEvents

@@ -1,0 +1,130 @@
+import { parse } from 'csv-parse/sync';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { generateProfile } from '../../../scripts/bench/generate-profile';
+import { writeCsv } from '../../../src/formats/csv/write-csv';
+import { exportProfile } from '../../../src/formats/export-profile';
+import { readProfile } from '../../../src/formats/read-profile';
+import type { Profile } from '../../../src/model/profile';
+import { heatline, report } from '../../support/cli';
+import { TOOLS } from '../../support/nodes';
+import { fullProfile } from './full-profile';
+import { changedProfile, cleanProfile, describeStack, fileOf, leafLine } from './support';
+import { leafName, milliseconds, newPath, read, sums, traceEvents } from './support';
+
+const GO = join(TOOLS, 'go', 'bin', 'go');
+
+async function exported(profile: Profile, format: 'cpuprofile' | 'pprof') {
+  const path = newPath();
+  await exportProfile(profile, format, path);
+  return path;
+}
+
+function generated() {
+  const path = newPath();
+  generateProfile(path, { nodes: 1000, samples: 12_000, functions: 200 });
+  return readProfile([path]);
+}
+
+const PROFILES = {
+  'a large profile': generated,
+  'several threads': () => readProfile([cleanProfile(), traceEvents()].map((file) => fileOf(file))),
+  'hit counts': () => read({ ...cleanProfile(), samples: [] }),
+  'hit counts without times': () => read({ nodes: cleanProfile().nodes }),
+  'a profile with everything': async () => fullProfile(),
+};
+
+describe.each(['cpuprofile', 'pprof'] as const)('as %s', (format) => {
+  test.each(Object.entries(PROFILES))('%s keeps its counts and times', async (_, make) => {
+    const before = await make();
+    const after = await readProfile([await exported(before, format)]);
+    const path = (profile: Profile, stack: number) =>
+      describeStack(profile, stack).replace(/:\d+/g, '');
+    expect(sums(after, leafLine)).toEqual(sums(before, leafLine));
+    expect(sums(after, path)).toEqual(sums(before, path));
+    const times = before.threads[0].samples.values[0] ? milliseconds(before, leafName) : {};
+    const timesAfter = milliseconds(after, leafName);
+    for (const [name, time] of Object.entries(times)) {
+      expect(timesAfter[name]).toBeCloseTo(time, 3);
+    }
+  });
+
+  test('the CLI exports the selection', async () => {
+    const path = newPath();
+    const flags = ['--format', format, '--from', '20', '--to', '50', '-o', path];
+    expect((await heatline(['export', fileOf(cleanProfile()), ...flags])).status).toBe(0);
+    expect((await report(path, 'lines')).rows).toMatchObject([
+      { file: '/app/x.js', line: 11, selfSamples: 20, selfMs: 20 },
+      { file: '/app/x.js', line: 3, selfSamples: 10, selfMs: 10 },
+    ]);
+  });
+});
+
+test('pprof keeps threads, metrics and the lines of callers', async () => {
+  const before = fullProfile();
+  const after = await readProfile([await exported(before, 'pprof')]);
+  expect(after.threads).toMatchObject([
+    { name: 'main', process: 'main.js', pid: 41, samples: { length: 2 } },
+    { name: 'worker 1' },
+  ]);
+  expect(after.metrics).toEqual(before.metrics);
+  expect(after.knows.positions).toBe('every-frame');
+  expect(sums(after, describeStack, 1)).toEqual(sums(before, describeStack, 1));
+});
+
+test('sums without samples go to pprof, and are refused as a .cpuprofile', async () => {
+  const profile = fullProfile();
+  profile.knows.sampleCounts = false;
+  expect((await readProfile([await exported(profile, 'pprof')])).knows.sampleCounts).toBe(false);
+  await expect(exported(profile, 'cpuprofile')).rejects.toThrow(/export it as pprof or CSV/);
+});
+
+test("Chrome DevTools' model takes the .cpuprofile", async () => {
+  const { CPUProfileDataModel } =
+    await import('@paulirish/trace_engine/models/cpu_profile/CPUProfileDataModel.js');
+  const text = readFileSync(await exported(await generated(), 'cpuprofile'), 'utf8');
+  expect(new CPUProfileDataModel(JSON.parse(text)).totalHitCount).toBe(12_000);
+});
+
+// Go compiles the tool the first time that it is used.
+test.skipIf(!existsSync(GO))('go tool pprof reads the lines', { timeout: 300_000 }, async () => {
+  const profile = await generated();
+  const flags = ['-top', '-lines', '-sample_index=samples', '-nodefraction=0'];
+  const table = execFileSync(GO, ['tool', 'pprof', ...flags, await exported(profile, 'pprof')]);
+  const rows = [...String(table).matchAll(/^ *([1-9]\d*) .*% {2}(\w+) \S+:(\d+)$/gm)];
+  const lines = Object.entries(sums(profile, leafLine)).filter(([key]) => !key.endsWith(':0'));
+  expect(String(table)).toContain('of 12000 total');
+  expect(Object.fromEntries(rows.map(([, n, name, line]) => [`${name}:${line}`, +n]))).toEqual(
+    Object.fromEntries(lines),
+  );
+});
+
+describe('CSV', () => {
+  test('text is never a formula, and numbers stay numbers', async () => {
+    const path = newPath();
+    const names = ['=1+1', '+a', '-a', '@a', ' =a', '\ta', 'a;=b', 'a,"b"\nc'];
+    await writeCsv(
+      names.map((name) => ({ name, change: -1.5, line: null })),
+      path,
+    );
+    const safe = ["'=1+1", "'+a", "'-a", "'@a", "' =a", "'\ta", 'a;=b', 'a,"b"\nc'];
+    expect(parse(readFileSync(path))).toEqual([
+      ['name', 'change', 'line'],
+      ...safe.map((name) => [name, '-1.5', '']),
+    ]);
+    expect(readFileSync(path, 'utf8')).toContain('"a;=b"');
+  });
+
+  test('names with markup come out of the CLI as typed', async () => {
+    const names = ['=1+1 <b>a</b> [x](y) $(flame)', 'größe_計算 "b"'];
+    const profile = changedProfile(({ nodes }) =>
+      names.forEach((name, row) => (nodes[row + 1].callFrame.functionName = name)),
+    );
+    const path = newPath();
+    await heatline(['export', fileOf(profile), '--format', 'csv', '-o', path]);
+    const cells = parse(readFileSync(path)).flat();
+    expect(cells).toEqual(expect.arrayContaining([`'${names[0]}`, names[1]]));
+  });
+});

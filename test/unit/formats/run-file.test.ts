@@ -1,0 +1,81 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { readProfile } from '../../../src/formats/read-profile';
+import { writeRun } from '../../../src/formats/run-file/write-run';
+import { FunctionKind, LineGap, Tier, VmState, type Profile } from '../../../src/model/profile';
+import { ProfileBuilder } from '../../../src/model/profile-builder';
+import { report, ROOT } from '../../support/cli';
+import { fullProfile } from './full-profile';
+import { newPath, read } from './support';
+
+const VERSION_1 = join(ROOT, 'test', 'released-runs', 'version-1.heatline');
+
+async function bytesOf(profile: Profile) {
+  const path = newPath();
+  await writeRun(profile, path);
+  return readFileSync(path);
+}
+
+test.each([
+  ['full', fullProfile()],
+  ['empty', new ProfileBuilder().build()],
+])('a %s profile comes back as it was, also from gzip', async (_, profile) => {
+  expect(await read(await bytesOf(profile))).toEqual(profile);
+  expect(await read(gzipSync(await bytesOf(profile)))).toEqual(profile);
+});
+
+test('a run of version 1 opens whole', async () => {
+  expect(await readProfile([VERSION_1])).toEqual(fullProfile());
+  const { rows } = await report(VERSION_1, 'lines');
+  expect(rows[0]).toMatchObject({ file: '/app/main.js', line: 5, selfSamples: 1, selfMs: 1.5 });
+});
+
+test.each([
+  [FunctionKind, 'JavaScript WebAssembly Native GarbageCollector Idle Program'],
+  [Tier, 'Unknown Ignition Sparkplug Maglev TurboFan'],
+  [LineGap, 'None InlinedCode MinifiedCode NoPositionTable NotInSourceMap'],
+  [VmState, 'JavaScript GarbageCollection Parsing Compiling External Idle Other'],
+])('stored numbers keep their meaning (%#)', (enumeration, names) => {
+  // Runs hold these numbers. A new member goes last, and needs a new version of the format.
+  const inOrder = Object.values(enumeration).filter((value) => typeof value === 'string');
+  expect(inOrder.join(' ')).toBe(names);
+  expect(enumeration[inOrder.length - 1]).toBe(inOrder.at(-1));
+});
+
+test('a field that a later release added is passed over', async () => {
+  const profile = fullProfile();
+  const later = { ...profile, stacks: { ...profile.stacks, weight: new Float64Array(3) }, news: 1 };
+  expect(await read(await bytesOf(later))).toEqual(profile);
+});
+
+test('a newer version is refused by name', async () => {
+  await expect(read('heatline-run 12\nanything')).rejects.toThrow(/version 12.*update Heatline/);
+});
+
+test('a cut-off run says so', async () => {
+  const bytes = await bytesOf(fullProfile());
+  await expect(read(bytes.subarray(0, -5))).rejects.toThrow(/incomplete/);
+});
+
+test.each<[string, (profile: Profile) => unknown]>([
+  ['stacks', ({ stacks }) => (stacks.parent[0] = 1)],
+  ['stacks', ({ stacks }) => (stacks.frame[0] = 99)],
+  ['stacks', ({ stacks }) => stacks.length++],
+  ['frames', ({ frames }) => (frames.function[0] = -1)],
+  ['frames', ({ frames }) => (frames.tier[0] = 5)],
+  ['functions', ({ functions }) => (functions.script[0] = 2)],
+  ['samples', ({ threads }) => (threads[0].samples.stack[0] = 3)],
+  ['samples', ({ threads }) => threads[0].samples.time!.reverse()],
+  ['samples', ({ threads }) => (threads[0].samples.values[0]![0] = NaN)],
+  ['samples', ({ regions }) => regions[0].samples.values.pop()],
+  ['named profiles', ({ regions }) => (regions[0].thread = 2)],
+  ['deoptimisations', ({ deopts }) => (deopts[0].frame = 3)],
+  ['machine code', ({ codes }) => (codes[0].ranges[0].frame = 3)],
+  ['knows.time', ({ knows }) => Object.assign(knows, { time: 'yes' })],
+])('a run with a fault in its %s is refused (%#)', async (part, spoil) => {
+  const profile = fullProfile();
+  spoil(profile);
+  await expect(read(await bytesOf(profile))).rejects.toThrow(new RegExp(`damaged.*${part}`));
+});
