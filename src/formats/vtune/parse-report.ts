@@ -99,7 +99,8 @@ function readRows(
 /** VTune's root of a tree, or a sum that someone added below a table. */
 function isSumOfRows({ cells }: TableRow, columns: ReportColumns): boolean {
   const hasLine = parseCount(cells[columns.line]?.trim() ?? '') > 0;
-  return !hasLine && /^(Total|TOTAL)\s*$/.test(cells[0]);
+  const name = cells[columns.stack] ?? cells[columns.function] ?? cells[columns.file] ?? '';
+  return !hasLine && /^(Total|TOTAL)\s*$/.test(name);
 }
 
 function readRow({ cells }: TableRow, columns: ReportColumns): ReportRow {

@@ -4,7 +4,7 @@ import type { Profile } from '../../model/profile';
 import type { Progress } from '../../model/progress';
 import type { Collection, Collector, CollectorContext } from '../collector';
 import { withV8Log } from '../precise/with-v8-log';
-import { DumpKeeper, dumpFlags } from './dump-keeper';
+import { CodeKeeper, dumpFlags } from './code-keeper';
 import { parseEvents } from './events';
 import { heldAtStart, PerfSession } from './perf-session';
 import { explainFailure, PerfTool } from './perf-tool';
@@ -29,11 +29,11 @@ async function prepare(context: CollectorContext): Promise<Collection> {
   const logged = withV8Log(program, { folder, flags, keepAllTiers: options.keepAllTiers ?? false });
   const data = join(folder, DATA_FILE);
   const session = new PerfSession((target) => perf.recording(events, data, target));
-  const dumps = new DumpKeeper(folder);
+  const keeper = new CodeKeeper(folder);
   return {
     invocation: heldAtStart(logged),
     started(pid) {
-      dumps.watch();
+      keeper.watch();
       session.attach(pid);
     },
     async collect(progress) {
@@ -42,9 +42,9 @@ async function prepare(context: CollectorContext): Promise<Collection> {
         if (failure !== undefined) {
           throw explainFailure(failure, names.join(' with '));
         }
-        return await readRecording({ perf, events, folder, data, dumps }, progress);
+        return await readRecording({ perf, events, folder, data, keeper }, progress);
       } finally {
-        dumps.close();
+        keeper.close();
       }
     },
   };

@@ -6,20 +6,21 @@ import { readCodeLog } from '../../formats/v8-log/read-code-log';
 import type { Profile } from '../../model/profile';
 import { ProfileBuilder } from '../../model/profile-builder';
 import type { Progress } from '../../model/progress';
-import type { DumpKeeper } from './dump-keeper';
+import type { CodeKeeper } from './code-keeper';
 import type { PerfEvent } from './events';
 import { readSamples, type SampleListener } from './perf-script';
 import type { PerfTool } from './perf-tool';
 import { SampledProcess, type ThreadLog } from './sampled-process';
 
-export interface PerfRecording {
+interface PerfRecording {
   perf: PerfTool;
   events: PerfEvent[];
   /** Holds V8's logs. */
   folder: string;
   /** perf's own file. */
   data: string;
-  dumps?: DumpKeeper;
+  /** Absent in a recording that is being recovered. */
+  keeper?: CodeKeeper;
 }
 
 /** Joins perf's samples with what V8 logged about its code. */
@@ -63,7 +64,7 @@ export async function readRecording(
 
 /** By process id. Programs other than Node are left out, and so are launchers such as npm. */
 async function readProcesses(
-  { folder, dumps }: PerfRecording,
+  { folder, keeper }: PerfRecording,
   builder: ProfileBuilder,
 ): Promise<Map<number, SampledProcess>> {
   const files = await readdir(folder);
@@ -82,7 +83,7 @@ async function readProcesses(
         'A Node process is not in this run, because it was started without NODE_OPTIONS; pass the environment on to it, or use the precise collector.',
       );
     } else if (!mark.isLauncher) {
-      processes.set(pid, new SampledProcess(builder, mark, logs, dumps?.read(pid)));
+      processes.set(pid, new SampledProcess(builder, mark, logs, keeper?.codeOf(pid)));
     }
   }
   return processes;

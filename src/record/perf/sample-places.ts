@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { CodeLog } from '../../formats/v8-log/code-log';
 import type { Placement } from '../../formats/v8-log/code-map';
+import { shortName } from '../../formats/v8-log/native-symbols';
 import { TickStacks } from '../../formats/v8-log/tick-stacks';
 import { FunctionKind, NONE, type FunctionIndex, type StackIndex } from '../../model/profile';
 import type { ProfileBuilder } from '../../model/profile-builder';
@@ -104,8 +105,7 @@ function collectorStack(frames: PerfFrame[], builder: ProfileBuilder): StackInde
 
 function nameOf(frame: PerfFrame | undefined): string {
   return (
-    frame?.symbol.replace('v8::internal::', '') ||
-    `(native code in ${basename(frame?.file ?? '[unknown]')})`
+    shortName(frame?.symbol ?? '') || `(native code in ${basename(frame?.file ?? '[unknown]')})`
   );
 }
 

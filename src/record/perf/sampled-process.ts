@@ -3,7 +3,7 @@ import type { Placement } from '../../formats/v8-log/code-map';
 import { NONE, type CodeIndex, type MetricIndex } from '../../model/profile';
 import type { ProfileBuilder } from '../../model/profile-builder';
 import type { SampleList } from '../../model/sample-list';
-import type { JitDump } from './jit-dump';
+import type { CodeBytes } from './code-keeper';
 import { MappedFiles } from './mapped-files';
 import type { PerfSample } from './perf-script';
 import { JavaScriptThread, placeOfHelper } from './sample-places';
@@ -39,7 +39,7 @@ export class SampledProcess {
     private readonly builder: ProfileBuilder,
     private readonly mark: Mark,
     logs: ThreadLog[],
-    private readonly dump: JitDump | undefined,
+    private readonly codeBytes: CodeBytes | undefined,
   ) {
     this.helpers = { name: 'helper threads', since: mark.monotonicTime };
     for (const { log, startedAt } of logs) {
@@ -90,10 +90,10 @@ export class SampledProcess {
     if (code.kind !== 'function' || code.isBytecode) {
       return NONE;
     }
-    const bytes = this.dump?.bytesAt(start, code.size, time);
+    const bytes = this.codeBytes?.(start, code.size, time);
     if (!bytes) {
       this.builder.warn(
-        'Some functions have lines but no assembly, because V8 had not yet written their machine code when their process was ended.',
+        'Some functions have lines but no assembly, because their process ended before their machine code was kept.',
       );
       return NONE;
     }
