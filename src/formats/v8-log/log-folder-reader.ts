@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Profile, ThreadInfo } from '../../model/profile';
 import { ProfileBuilder } from '../../model/profile-builder';
 import type { Progress } from '../../model/progress';
+import { oneReadAtATime } from '../recording/one-read-at-a-time';
 import type { RecordingReader } from '../recording/recording-reader';
 import { describeNode, warnOfUnloggedProcesses } from './describe-launch';
 import { recordedLogs, type RecordedLog } from './log-name';
@@ -22,7 +23,7 @@ interface FollowedLog extends RecordedLog {
  * `endedAt` is when the program ended, in milliseconds since 1970, if that is known.
  */
 export function logFolderReader(folder: string, endedAt?: number): RecordingReader {
-  return new LogFolderReader(folder, endedAt);
+  return oneReadAtATime(new LogFolderReader(folder, endedAt));
 }
 
 class LogFolderReader implements RecordingReader {
@@ -30,7 +31,6 @@ class LogFolderReader implements RecordingReader {
   private readonly symbols = new NativeSymbols();
   /** By file name, in the order in which their threads started. */
   private readonly logs = new Map<string, FollowedLog>();
-  private lastRead: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly folder: string,
@@ -39,14 +39,7 @@ class LogFolderReader implements RecordingReader {
     this.builder.declareKnowledge({ positions: 'every-frame', vmStates: true, deopts: true });
   }
 
-  read(progress: Progress = {}): Promise<Profile> {
-    // Two reads at once would add the same samples twice.
-    const profile = this.lastRead.then(() => this.catchUp(progress));
-    this.lastRead = profile.catch(() => undefined);
-    return profile;
-  }
-
-  private async catchUp({ onProgress, signal }: Progress): Promise<Profile> {
+  async read({ onProgress, signal }: Progress = {}): Promise<Profile> {
     const files = await readdir(this.folder);
     const logs = recordedLogs(files).map((log) => this.follow(log));
     for (const [index, log] of logs.entries()) {
