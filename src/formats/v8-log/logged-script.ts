@@ -3,7 +3,7 @@ import type { ProfileBuilder } from '../../model/profile-builder';
 import { unescapeText } from './escapes';
 import { lastAtMost } from './last-at-most';
 
-export interface LineAndColumn {
+interface LineAndColumn {
   line: number;
   column: number;
 }

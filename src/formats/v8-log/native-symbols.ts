@@ -37,7 +37,7 @@ export type MissingSymbols = 'no-nm' | 'no-file' | 'no-symbols';
  * The functions of an executable or a library, from `nm`. Node has 100,000 and a profile needs a
  * few dozen, so the listing stays bytes until a name is asked for.
  */
-export class SymbolTable {
+class SymbolTable {
   /** In the listing's order: where each function starts, and where its name is in the listing. */
   private readonly starts: number[] = [];
   private readonly nameOffsets: number[] = [];

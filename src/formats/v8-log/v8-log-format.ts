@@ -31,7 +31,9 @@ async function readLog(input: FormatInput, builder: ProfileBuilder): Promise<voi
   }
   if (!reader.hasSamples) {
     throw new InputError(
-      `${name} is a V8 log without samples; record one with \`node --prof\` and let it run longer.`,
+      splitter.damagedRecords > 0
+        ? `${name} is a V8 log with damaged records and no sound sample; use the file as V8 wrote it.`
+        : `${name} is a V8 log without samples; record one with \`node --prof\` and let it run longer.`,
     );
   }
   await reader.publish({ name: log.mark?.name ?? name, process: log.mark?.process ?? 'node', pid });

@@ -261,6 +261,7 @@ describe('damage', () => {
 
   test('a log without ticks says how to get some', async () => {
     await expect(read()).rejects.toThrow(/without samples.*--prof/);
+    await expect(read('tick,?')).rejects.toThrow(/damaged records/);
   });
 
   test('Windows line endings and a byte order mark change nothing', async () => {
