@@ -27,6 +27,8 @@ const KIND_OF_NAME = new Map([
 /** Older profilers wrote these in place of an empty name. */
 const ANONYMOUS_NAMES = new Set(['(anonymous)', '(anonymous function)']);
 
+const EXPORTED_TOP_LEVEL_NAME = '(top level)';
+
 export function hasScript({ functionName, scriptId, url, lineNumber }: CallFrame): boolean {
   if (url !== '') {
     return true;
@@ -56,6 +58,9 @@ export function addFunction(
     return builder.functions.add({ name, script, kind: FunctionKind.WebAssembly });
   }
   const line = oneBased(lineNumber);
+  if (name === EXPORTED_TOP_LEVEL_NAME && line === 1) {
+    return builder.functions.add({ name: '', script, line, column: 1 });
+  }
   const column = line === UNKNOWN_POSITION ? UNKNOWN_POSITION : oneBased(columnNumber);
   return builder.functions.add({ name, script, line, column });
 }

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { InputError } from '../../model/input-error';
-import { NONE, type FunctionIndex, type Profile } from '../../model/profile';
+import { NONE, type Profile } from '../../model/profile';
 import { checkSampleCount } from '../limits';
 import { NO_SCRIPT_ID, ROOT_NAME, type CallFrame } from './call-frame';
 import { ExportedTree, ROOT_ID, samplesInRow } from './exported-tree';
@@ -55,6 +55,7 @@ export function* encodeCpuProfile(profile: Profile): Generator<string> {
 }
 
 function* nodesOf(tree: ExportedTree, profile: Profile): Generator<Protocol.Profiler.ProfileNode> {
+  const callFrames = callFramesOf(profile);
   const root = { ...blankCallFrame(), functionName: ROOT_NAME };
   yield { id: ROOT_ID, callFrame: root, hitCount: 0, children: tree.childIds.get(ROOT_ID) ?? [] };
   for (let node = 0; node < tree.nodes.length; node++) {
@@ -62,7 +63,7 @@ function* nodesOf(tree: ExportedTree, profile: Profile): Generator<Protocol.Prof
     const ticks = tree.ticks.get(id);
     yield {
       id,
-      callFrame: callFrameOf(tree.nodes.first.get(node), profile),
+      callFrame: callFrames[tree.nodes.first.get(node)],
       hitCount: tree.hits.get(id) ?? 0,
       children: tree.childIds.get(id),
       positionTicks: ticks && [...ticks].map(([line, count]) => ({ line, ticks: count })),
@@ -70,15 +71,25 @@ function* nodesOf(tree: ExportedTree, profile: Profile): Generator<Protocol.Prof
   }
 }
 
-function callFrameOf(func: FunctionIndex, { functions, scripts }: Profile): CallFrame {
-  const script = functions.script[func];
-  return {
-    functionName: functions.name[func],
-    scriptId: script === NONE ? NO_SCRIPT_ID : String(script + 1),
-    url: script === NONE ? '' : (scripts[script].file ?? scripts[script].url),
-    lineNumber: functions.line[func] - 1,
-    columnNumber: functions.column[func] - 1,
-  };
+function callFramesOf({ functions, scripts, knows }: Profile): CallFrame[] {
+  const keys = functions.name.map(
+    (name, row) => `${functions.script[row]}:${functions.line[row]}:${name}`,
+  );
+  const namesakes = new Map<string, number>();
+  keys.forEach((key) => namesakes.set(key, (namesakes.get(key) ?? 0) + 1));
+  return functions.name.map((functionName, func) => {
+    const script = functions.script[func];
+    // V8's column is that of the parameter list. One found in the original source is not, and a
+    // reader would take it for a sign of an edit, so it is given only to keep namesakes apart.
+    const hasColumn = !knows.originalPositions || namesakes.get(keys[func]) !== 1;
+    return {
+      functionName,
+      scriptId: script === NONE ? NO_SCRIPT_ID : String(script + 1),
+      url: script === NONE ? '' : (scripts[script].file ?? scripts[script].url),
+      lineNumber: functions.line[func] - 1,
+      columnNumber: hasColumn ? functions.column[func] - 1 : -1,
+    };
+  });
 }
 
 function* samplesOf(profile: Profile, tree: ExportedTree, time: number): Generator<TimedSample> {

@@ -8,7 +8,7 @@ import { writeCsv } from '../../../src/formats/csv/write-csv';
 import { exportProfile } from '../../../src/formats/export-profile';
 import { readProfile } from '../../../src/formats/read-profile';
 import type { Profile } from '../../../src/model/profile';
-import { heatline, report } from '../../support/cli';
+import { heatline, record, report } from '../../support/cli';
 import { TOOLS } from '../../support/nodes';
 import { fullProfile } from './full-profile';
 import { changedProfile, cleanProfile, describeStack, fileOf, leafLine } from './support';
@@ -49,6 +49,29 @@ describe.each(['cpuprofile', 'pprof'] as const)('as %s', (format) => {
     for (const [name, time] of Object.entries(times)) {
       expect(timesAfter[name]).toBeCloseTo(time, 3);
     }
+  });
+
+  test('a recording whose sources are on disk keeps every line', async () => {
+    const source = `const numbers = Array.from({ length: 2e5 }, (_, n) => n);
+      function spin(rounds) {
+        let x = 1;
+        for (let i = 0; i < rounds; i++) x = (x * 31 + i) % 1000003;
+        return x;
+      }
+      for (let i = 0; i < 5e6; i++) numbers[i % 99] = (i * 7) % 13;
+      numbers.map((n) => spin(n % 50)).map((n) => Math.sqrt(n) + spin(20));`;
+    const [run, path] = [await record(['node', fileOf(source, newPath('spin.js'))]), newPath()];
+    await heatline(['export', run, '--format', format, '-o', path]);
+    const linesOf = async (profile: string) =>
+      (await report(profile, 'lines')).rows
+        .map(
+          ({ file, line, selfSamples }: Record<string, unknown>) =>
+            `${file}:${line} ${selfSamples}`,
+        )
+        .sort();
+    const [before, after] = await Promise.all([run, path].map(linesOf));
+    expect(before.join()).toContain('spin.js:4');
+    expect(after).toEqual(before);
   });
 
   test('the CLI exports the selection', async () => {

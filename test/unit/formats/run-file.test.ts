@@ -35,7 +35,7 @@ test('a run of version 1 opens whole', async () => {
 test.each([
   [FunctionKind, 'JavaScript WebAssembly Native GarbageCollector Idle Program'],
   [Tier, 'Unknown Ignition Sparkplug Maglev TurboFan'],
-  [LineGap, 'None InlinedCode MinifiedCode NoPositionTable NotInSourceMap'],
+  [LineGap, 'None InlinedCode MinifiedCode NoPositionTable NotInSourceMap FramelessBuiltin'],
   [VmState, 'JavaScript GarbageCollection Parsing Compiling External Idle Other'],
 ])('stored numbers keep their meaning (%#)', (enumeration, names) => {
   // Runs hold these numbers. A new member goes last, and needs a new version of the format.
