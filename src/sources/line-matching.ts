@@ -25,6 +25,8 @@ export interface LineMatching {
 /** The line comparisons that one matching may spend on gaps. Lines left over stay unpaired. */
 const WORK_LIMIT = 2_000_000;
 const REPEATED = -2;
+/** So many equal lines in a row are no coincidence. */
+const LONG_RUN = 500;
 
 /**
  * A line that occurs once in each text is the same line, wherever it went, and so are the equal
@@ -48,7 +50,7 @@ class Matcher {
   match(): LineMatching {
     const { before, after, rewrites } = this;
     this.pairRun(0, 0, 1);
-    const anchors = this.pairUniqueLines();
+    const anchors = [...this.pairLongRuns(), ...this.pairUniqueLines()];
     // Downwards first: a function's body belongs to the header above it.
     for (const step of [1, -1]) {
       for (const index of anchors) {
@@ -82,6 +84,28 @@ class Matcher {
       beforeIndex += step;
       afterIndex += step;
     }
+  }
+
+  /** A short cut through the untouched stretches between edits that are far apart. */
+  private pairLongRuns(): number[] {
+    const { before, after } = this;
+    const starts: number[] = [];
+    let shift = 0;
+    for (let index = LONG_RUN; index + LONG_RUN < before.lines.length; index += LONG_RUN) {
+      if (before.partner[index] !== NO_MATCH) {
+        continue;
+      }
+      const run = before.lines.slice(index, index + LONG_RUN);
+      const partner = nearest(index + shift, (at) =>
+        run.every((line, offset) => line === after.lines[at + offset]),
+      );
+      if (partner !== undefined && after.partner[partner] === NO_MATCH) {
+        this.pairRun(index, partner, 1);
+        starts.push(index);
+        shift = partner - index;
+      }
+    }
+    return starts;
   }
 
   private pairUniqueLines(): number[] {
@@ -165,6 +189,16 @@ class Matcher {
       this.pair(from++, to++);
     }
   }
+}
+
+function nearest(index: number, fits: (index: number) => boolean): number | undefined {
+  for (let distance = 0; distance < LONG_RUN; distance++) {
+    const found = [index + distance, index - distance].find(fits);
+    if (found !== undefined) {
+      return found;
+    }
+  }
+  return undefined;
 }
 
 function placesOfLines({ lines, partner }: Side): Map<string, number> {

@@ -1,6 +1,12 @@
 /** A source root says where a folder of the machine that ran the program is on this one. */
 import { dirname, join, resolve } from 'node:path';
-import { ignoresCase, locationOfUrl, segmentsOf, sharedSuffixLength } from './paths/locations';
+import {
+  ignoresCase,
+  locationOfUrl,
+  plainLocation,
+  segmentsOf,
+  sharedSuffixLength,
+} from './paths/locations';
 
 export interface SourceRoot {
   recorded: string;
@@ -14,7 +20,7 @@ export interface SourceRoot {
 export function deriveSourceRoot(recordedFile: string, chosenPath: string): SourceRoot {
   const segments = segmentsOf(recordedFile);
   const shared = sharedSuffixLength(segments, segmentsOf(chosenPath), ignoresCase(recordedFile));
-  const root = { recorded: recordedFile, local: chosenPath };
+  const root = { recorded: plainLocation(recordedFile), local: chosenPath };
   // One segment stays, or the root would claim every path. A bare name is its own root.
   for (let left = Math.min(shared, segments.length - 1); left > 0; left--) {
     root.recorded = root.recorded.replace(/[\\/]+[^\\/]*$/, '');
@@ -30,7 +36,7 @@ export function applySourceRoots(
   workspaceFolders: string[],
 ): string[] {
   const split = (path: string): string[] => path.split(/[\\/]+/).filter((part) => part !== '.');
-  const parts = split(location);
+  const parts = split(plainLocation(location));
   const bases = workspaceFolders.length > 0 ? workspaceFolders : ['.'];
   return Object.entries(sourceRoots)
     .map(([recorded, local]) => ({

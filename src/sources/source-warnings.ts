@@ -18,7 +18,7 @@ const SENTENCES: Record<Problem, (files: string) => string> = {
   minified: (files) =>
     `Code in ${files} ran minified, with many lines joined into one, so its heat is shown by function only and inlined calls count towards their callers; use the precise collector or an unminified build to get lines.`,
   ambiguous: (files) =>
-    `Several files in the workspace match ${files}; choose one in the editor or set a source root.`,
+    `Several files in the workspace match ${files}; choose one in the editor, or give --source-root RECORDED=LOCAL.`,
 };
 
 const NAMED_FILES = 3;

@@ -27,8 +27,8 @@ interface Original {
 }
 
 const LONGEST_CHAIN = 8;
-/** Compilers put the odd mapping past the end of a line; an edit puts many there. */
-const MOST_STRAY_MAPPINGS = 0.02;
+/** An edit that moves lines leaves many mappings past the end of their line. */
+const MOST_STRAY_MAPPINGS = 2;
 
 /** A map with the maps of its sources, and theirs, which are read when a position leads there. */
 export class SourceMap {
@@ -143,7 +143,7 @@ export class SourceMap {
     const stray = segments.filter(
       ([, , line = 0, column = 0]) => lines.offsetOf(line + 1, column + 1) === undefined,
     );
-    return stray.length > MOST_STRAY_MAPPINGS * segments.length;
+    return stray.length > MOST_STRAY_MAPPINGS;
   }
 }
 

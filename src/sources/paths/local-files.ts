@@ -14,7 +14,7 @@ export interface Workspace {
 export interface LocalMatch {
   localPath?: string;
   candidates?: string[];
-  /** Only the base names agree, and the folders do not: it may be a mere namesake. */
+  /** Nothing but the base name speaks for it, so it may be a mere namesake. */
   doubtful?: boolean;
 }
 
@@ -94,7 +94,7 @@ export class LocalFiles {
     const isAtTop = this.folders.some(
       ({ path }) => join(path, ...segments.slice(-1)) === localPath,
     );
-    return { localPath, doubtful: bestScore === 1 && !isAtTop };
+    return { localPath, doubtful: segments.length === 1 || (bestScore === 1 && !isAtTop) };
   }
 
   private namesakesOf(location: string, segments: string[]): string[] {

@@ -9,7 +9,9 @@ const WINDOWS_PATH = /^([a-z]:[\\/]|\\\\)/i;
 /** Two letters at least, or it is a drive. */
 const SCHEME = /^[a-z][a-z\d+.-]+:/i;
 const FILE_URL = /^file:(?:\/\/([^/]*))?(\/[^?#]*)/i;
-const URL_WITH_PATH = /^[a-z][a-z\d+.-]+:\/\/[^/]*\/([^?#]*)/i;
+const URL_WITH_PATH = /^[a-z][a-z\d+.-]+:\/\/[^/]*(\/.*)/i;
+/** Such as `lib/a.js`, but not `[eval]` or, in an old Node, `internal/util.js`. */
+const RELATIVE_PATH = /^(?!internal\/)[^<>[\]]+\.\w+$/;
 
 export function isAbsolutePath(location: string): boolean {
   return location.startsWith('/') || WINDOWS_PATH.test(location);
@@ -56,11 +58,18 @@ export function resolveLocation(reference: string, base: string): string {
 export function segmentsOf(location: string): string[] {
   let path = location;
   if (SCHEME.test(location)) {
-    path = location.startsWith('wasm:') ? '' : unescape(URL_WITH_PATH.exec(location)?.[1] ?? '');
-  } else if (!isAbsolutePath(location) && !/^(?!internal\/)[^<>[\]]+\.\w+$/.test(location)) {
+    path = location.startsWith('wasm:')
+      ? ''
+      : (URL_WITH_PATH.exec(plainLocation(location))?.[1] ?? '');
+  } else if (!isAbsolutePath(location) && !RELATIVE_PATH.test(location)) {
     return [];
   }
   return path.split(/[\\/]/).filter((segment) => !['', '.', '..'].includes(segment));
+}
+
+/** A URL without its query and escapes. Any other location is plain already. */
+export function plainLocation(location: string): string {
+  return SCHEME.test(location) ? unescape(location.replace(/[?#].*/, '')) : location;
 }
 
 export function baseNameOf(location: string): string {

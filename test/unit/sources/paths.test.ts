@@ -68,19 +68,23 @@ describe('a file from another machine', () => {
     expect((await scriptFor('/app/y.js', folder, { [recorded]: local })).localPath).toBe(paths[3]);
   });
 
-  it.each(['x.js', 'C:\\x.js', 'C:\\app\\src\\x.js', 'webpack://demo/./src/x.js', '/src/x.js'])(
-    'follows the root that was derived for %s',
-    async (file) => {
-      const folder = folderWith({ 'a/src/x.js': CODE, 'b/src/x.js': CODE });
-      const chosen = join(folder, 'b', 'src', 'x.js');
-      const { recorded, local } = deriveSourceRoot(file, chosen);
-      const saved = profileOf([tickIn(file)]);
-      saved.knows.originalPositions = true;
-      saved.scripts[0].file = file;
-      const { scripts } = await resolve(saved, folder, { [recorded]: local });
-      expect(scripts[0]).toMatchObject({ file, localPath: chosen });
-    },
-  );
+  it.each([
+    'x.js',
+    'C:\\x.js',
+    'C:\\app\\src\\x.js',
+    'webpack://demo/./src/x.js',
+    'http://localhost/my%20app/src/x.js?from=/a',
+    '/src/x.js',
+  ])('follows the root that was derived for %s', async (file) => {
+    const folder = folderWith({ 'a/src/x.js': CODE, 'b/src/x.js': CODE });
+    const chosen = join(folder, 'b', 'src', 'x.js');
+    const { recorded, local } = deriveSourceRoot(file, chosen);
+    const saved = profileOf([tickIn(file)]);
+    saved.knows.originalPositions = true;
+    saved.scripts[0].file = file;
+    const { scripts } = await resolve(saved, folder, { [recorded]: local });
+    expect(scripts[0]).toMatchObject({ file, localPath: chosen });
+  });
 
   it('takes a root relative to the workspace, on whole folder names only', async () => {
     const folder = folderWith({ 'api/x.js': CODE, 'web/x.js': CODE });
@@ -105,6 +109,11 @@ describe('a file from another machine', () => {
     });
     const stored = profileOf([tickIn('/app/x.js')], { texts: { '/app/x.js': CODE } });
     expect((await resolve(stored, folder)).scripts[0].localPath).toBeUndefined();
+  });
+
+  it("is not taken for one of an old Node's own, which have bare names", async () => {
+    const folder = folderWith({ 'events.js': '// Our own events.\n' });
+    expect(await scriptFor('events.js', folder)).toEqual({ url: 'events.js', file: 'events.js' });
   });
 
   it('keeps its recorded path and text in a stored run, whose text settles a tie', async () => {
