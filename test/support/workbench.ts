@@ -86,20 +86,20 @@ export class Workbench {
 
   /** Entries arrive late after a start, and an open palette does not look for them again. */
   private async search(text: string, row: Locator) {
-    const deadline = Date.now() + TIMEOUT_MS;
-    for (;;) {
+    for (let timeout = 2000; ; timeout *= 2) {
       try {
         await this.page.keyboard.press('F1');
-        await this.quickInput.fill(text, { timeout: 2000 });
-        await row.first().click({ timeout: 3000 });
-        return;
+        await this.quickInput.fill(text, { timeout });
+        await row.first().waitFor({ timeout });
+        break;
       } catch (error) {
-        if (Date.now() > deadline) {
+        if (timeout > TIMEOUT_MS) {
           throw error;
         }
         await this.page.keyboard.press('Escape');
       }
     }
+    await row.first().click();
   }
 
   get quickInput() {

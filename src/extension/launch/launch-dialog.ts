@@ -137,11 +137,11 @@ function pickFrom(items: TargetItem[], active?: TargetItem): Promise<TargetItem 
 }
 
 async function pickOption(target: Target, options: Options): Promise<OptionItem | undefined> {
-  const rows = FIELDS.map((field) => ({
-    label: `$(${field.icon}) ${field.label}`,
-    description: plainLabel(field.text(options)),
-    field,
-  }));
+  const rows = FIELDS.flatMap((field) => {
+    const text = field.text(options);
+    const label = `$(${field.icon}) ${field.label}`;
+    return text === undefined ? [] : { label, description: plainLabel(text), field };
+  });
   const items = [START, separator(), ...rows, ...(target.folder ? [separator(), SAVE] : [])];
   return vscode.window.showQuickPick(items, {
     title: `${TITLE}: ${target.attributes.name}`,

@@ -1,16 +1,16 @@
 /** The rows of the Launch dialog. */
-import { parseArgsStringToArgv } from 'string-argv';
 import * as vscode from 'vscode';
 import { RANGES, type ConsoleKind, type LaunchAttributes } from '../../protocol/debug';
 import { pickCollector } from './collectors';
+import { quoteWord, splitWords } from './words';
 
 export type Options = Partial<LaunchAttributes>;
 
 export interface Field {
   label: string;
   icon: string;
-  /** The value as the row shows it. */
-  text(options: Options): string;
+  /** The value as the row shows it. Undefined hides a row that does not apply. */
+  text(options: Options): string | undefined;
   /** Asks for a new value. Undefined if the user cancels. */
   edit(options: Options): Promise<Options | undefined>;
 }
@@ -69,22 +69,12 @@ function numberField(
   });
 }
 
-function quoted(word: string): string {
-  const quote = word.includes('"') ? "'" : '"';
-  return /^[^\s"']+$/.test(word) ? word : quote + word + quote;
-}
-
-/** As a shell reads them: the quotes of `--name="a b"` are not passed on. */
-function splitWords(text: string): string[] {
-  return parseArgsStringToArgv(text.replace(/(^|\s)([^\s"']+)(["'])(.*?)\3/g, '$1$3$2$4$3'));
-}
-
 const argumentsField = textField({
   label: 'Arguments',
   icon: 'symbol-parameter',
   prompt: 'Put quotes around an argument that holds a space',
   unset: 'none',
-  format: ({ args }) => args?.map(quoted).join(' '),
+  format: ({ args }) => args?.map(quoteWord).join(' '),
   parse: (text) => ({ args: text ? splitWords(text) : undefined }),
 });
 
@@ -104,7 +94,7 @@ const environmentField = textField({
   unset: 'no changes',
   format: ({ env = {} }) =>
     Object.entries(env)
-      .map(([name, value]) => `${name}=${quoted(value ?? '')}`)
+      .map(([name, value]) => `${name}=${quoteWord(value ?? '')}`)
       .join(' '),
   parse: (text) => {
     const pairs = splitWords(text).map((word) => word.split(/=(.*)/s, 2) as [string, string]);
@@ -131,6 +121,16 @@ const collectorField: Field = {
   text: ({ collector, events, vtuneAnalysis }) =>
     [collector, events?.join(', '), vtuneAnalysis].filter(Boolean).join(': '),
   edit: pickCollector,
+};
+
+const tiersField: Field = {
+  label: 'Compiler Tiers',
+  icon: 'gear',
+  text({ collector, keepAllTiers }) {
+    const tiers = keepAllTiers ? 'all, though some give no lines' : 'those that give lines';
+    return collector === 'precise' || collector === 'perf' ? tiers : undefined;
+  },
+  edit: ({ keepAllTiers }) => Promise.resolve({ keepAllTiers: keepAllTiers ? undefined : true }),
 };
 
 const consoleField: Field = {
@@ -163,6 +163,7 @@ export const FIELDS: Field[] = [
   }),
   nodeField,
   collectorField,
+  tiersField,
   numberField('interval', {
     label: 'Sampling Interval (µs)',
     icon: 'watch',
