@@ -161,6 +161,23 @@ describe.skipIf(!CAN_USE_PERF)('the perf collector', () => {
     expect(compiled).toContainEqual(['spin', Tier.TurboFan]);
   });
 
+  it('can be recovered after the recorder was killed', async () => {
+    const { cwd, env } = cleanPlaces();
+    const command = [NODE, CLI, 'record', ...PERF, '--', NODE, workload('endless.js')];
+    const { child, output, ended } = start(command, { cwd, env });
+    await expect.poll(() => output.stdout, { timeout: 60_000 }).toContain('spinning');
+    child.kill('SIGKILL');
+    await ended;
+
+    const [folder] = readdirSync(env.TMPDIR);
+    const run = join(cwd, 'run.heatline');
+    const recover = async () =>
+      (await heatline(['recover', folder, '-o', run], { cwd: env.TMPDIR })).stderr;
+    // perf finishes its file a moment after the recorder has gone.
+    await expect.poll(recover, { timeout: 60_000 }).toContain('Saved');
+    expect((await report(run, 'lines')).rows[0].line).toBe(4);
+  });
+
   it("lets the program's own Ctrl-C handler finish", async () => {
     const script = `
       const timer = setInterval(() => {}, 1000);
@@ -201,9 +218,15 @@ describe.skipIf(process.platform !== 'linux')('where perf cannot run', () => {
     expect(await failure([], { PATH: scratchFolder() })).toMatch(/not on PATH; install linux-perf/);
   });
 
+  it('does not let perf drop the kernel from an event in silence', async () => {
+    const standIn = shellCommand('perf', 'case "$*" in *evlist*) echo heatline_0:u;; esac');
+    const PATH = dirname(standIn) + delimiter + process.env.PATH;
+    expect(await failure(['--event', 'cs'], { PATH })).toContain('no permission to sample cs;');
+  });
+
   it.each([
     [
-      'Error:\nConsider adjusting /proc/sys/kernel/perf_event_paranoid setting',
+      'Error:\nConsider adjusting /proc/sys/kernel/perf_event_paranoid setting\nIgnore mlock limit after perf_event_mlock_kb',
       /no permission to sample cpu-clock; run "sudo sysctl/,
     ],
     ['WARNING: perf not found for kernel 6.8.0-45', /not installed for the running kernel/],

@@ -1,5 +1,5 @@
 import { readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Profile } from '../../model/profile';
 import type { Progress } from '../../model/progress';
 import type { Collection, Collector, CollectorContext } from '../collector';
@@ -50,7 +50,8 @@ async function prepare(context: CollectorContext): Promise<Collection> {
   };
 }
 
-async function recover(folder: string, progress: Progress): Promise<Profile> {
+async function recover(path: string, progress: Progress): Promise<Profile> {
+  const folder = resolve(path);
   const perf = await PerfTool.find(folder, process.env);
   const names = (await readFile(join(folder, EVENTS_FILE), 'utf8')).split('\n');
   // The interval bears only on how the events were to be sampled.

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import which from 'which';
 import { InputError } from '../../model/input-error';
 import type { Invocation } from '../collector';
@@ -18,7 +18,7 @@ export class PerfTool {
     if (!executable) {
       throw new InputError(`perf is not on PATH; ${INSTALL_PERF}.`);
     }
-    return new PerfTool(executable, folder, env);
+    return new PerfTool(resolve(executable), folder, env);
   }
 
   private constructor(
@@ -71,9 +71,12 @@ export class PerfTool {
     if (!trial.succeeded) {
       return trial.output;
     }
-    // Where `cycles` cannot be counted, perf takes cpu-clock in its place without a word.
+    // perf makes do without a word: it takes cpu-clock where there is no counter of cycles, and
+    // user mode alone where the kernel is off limits. Only the names of the events show it.
     const { output } = await runTool(this.invocation(['evlist', '--input', data]), signal);
-    return events.every(({ tag }) => output.includes(tag)) ? undefined : 'not supported';
+    const sampled = output.split('\n');
+    const changed = events.find(({ tag }) => !sampled.includes(tag));
+    return changed && (output.includes(changed.tag) ? 'no permission' : 'not supported');
   }
 }
 
@@ -83,7 +86,7 @@ export function explainFailure(output: string, event: string): InputError {
   if (/perf not found for kernel|exec: perf_.* not found/.test(output)) {
     return new InputError(`perf is not installed for the running kernel; ${INSTALL_PERF}.`);
   }
-  if (/perf_event_mlock_kb/.test(output)) {
+  if (/error mapping pages/.test(output)) {
     return new InputError(
       'perf was refused memory for its buffers; end other perf recordings, or raise "ulimit -l".',
     );

@@ -20,6 +20,8 @@ interface Place {
 /** The C++ that V8's garbage collector runs in, on any thread. */
 const GARBAGE_COLLECTION =
   /^v8::internal::(Heap::(Collect|Perform)Garbage|Scavenger|(ArrayBuffer)?Sweeper|(Concurrent|Incremental)Marking|\w*Mark\w+Collector|\w*Evacuat|PointersUpdating)/;
+/** The C++ that writes the log and the dump: a cost of recording, and no line's. */
+const LOGGING = /^v8::internal::(V8FileLogger|LogFile|\w*PerfJitLogger)::/;
 /** What perf gives as the file of code that has none. */
 const GENERATED_CODE = /\/perf-\d+\.map$|^\/\/anon/;
 /** The kernel's default for `perf_event_max_stack`. */
@@ -28,7 +30,7 @@ const DEEPEST_STACK = 127;
 /** For a thread that runs no JavaScript, such as V8's compilers and libuv's pool. */
 export function placeOfHelper({ frames }: PerfSample, builder: ProfileBuilder): Place {
   return {
-    stack: collectorStack(frames, builder) ?? addLeaf(builder, nameOf(frames.at(0)), NONE),
+    stack: housekeepingStack(frames, builder) ?? addLeaf(builder, nameOf(frames.at(0)), NONE),
   };
 }
 
@@ -59,9 +61,9 @@ export class JavaScriptThread {
     const addresses = this.files.addressesOf(frames, (address) => Boolean(this.find(address)));
     const [pc = 0, ...callers] = addresses;
     const running = this.find(pc);
-    const collecting = running ? undefined : collectorStack(frames, builder);
-    if (collecting !== undefined) {
-      return { stack: collecting };
+    const housekeeping = running ? undefined : housekeepingStack(frames, builder);
+    if (housekeeping !== undefined) {
+      return { stack: housekeeping };
     }
     this.stacks.forgetLastTick();
     const stack = this.stacks.stackOf(running, pc, callers);
@@ -77,7 +79,8 @@ export class JavaScriptThread {
       return { stack: addLeaf(builder, '(unknown code)', stack) };
     }
     if (!running) {
-      const called = frames[callers.findIndex((address) => this.find(address))];
+      const nativeCount = addresses.findIndex((address) => this.find(address));
+      const called = entryFrame(frames.slice(0, nativeCount));
       return { stack, entryPoint: addNative(builder, nameOf(called)) };
     }
     switch (running.code.kind) {
@@ -97,10 +100,23 @@ export class JavaScriptThread {
   }
 }
 
-function collectorStack(frames: PerfFrame[], builder: ProfileBuilder): StackIndex | undefined {
-  return frames.some(({ symbol }) => GARBAGE_COLLECTION.test(symbol))
-    ? addLeaf(builder, '(garbage collector)', NONE, FunctionKind.GarbageCollector)
-    : undefined;
+/** For work that V8 does on no line's behalf. */
+function housekeepingStack(frames: PerfFrame[], builder: ProfileBuilder): StackIndex | undefined {
+  if (frames.some(({ symbol }) => LOGGING.test(symbol))) {
+    return addLeaf(builder, '(profiler)', NONE, FunctionKind.Program);
+  }
+  if (frames.some(({ symbol }) => GARBAGE_COLLECTION.test(symbol))) {
+    return addLeaf(builder, '(garbage collector)', NONE, FunctionKind.GarbageCollector);
+  }
+  return undefined;
+}
+
+/** Of the C++ frames above JavaScript, the outermost. V8's way into Node or an addon is skipped. */
+function entryFrame(frames: PerfFrame[]): PerfFrame | undefined {
+  const outermost = frames.at(-1);
+  const isApiCall = outermost?.symbol.endsWith('Builtin_HandleApiCall');
+  const callback = frames.findLast(({ symbol }) => !symbol.startsWith('v8::'));
+  return isApiCall && callback ? callback : outermost;
 }
 
 function nameOf(frame: PerfFrame | undefined): string {

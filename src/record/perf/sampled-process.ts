@@ -93,7 +93,7 @@ export class SampledProcess {
     const bytes = this.codeBytes?.(start, code.size, time);
     if (!bytes) {
       this.builder.warn(
-        'Some functions have lines but no assembly, because their process ended before their machine code was kept.',
+        'Some functions have lines but no assembly, because their machine code could not be kept.',
       );
       return NONE;
     }

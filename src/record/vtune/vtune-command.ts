@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseReport, type Report } from '../../formats/vtune/parse-report';
+import { hasReportHeader } from '../../formats/vtune/report-table';
 import { InputError } from '../../model/input-error';
 import type { Progress } from '../../model/progress';
 import type { Invocation } from '../collector';
@@ -14,6 +15,8 @@ interface Analysis {
   isHardware: boolean;
   hasStacks: boolean;
 }
+
+const STOP_TIMEOUT_MS = 30_000;
 
 const ANALYSES = new Map<string, Analysis>([
   [
@@ -70,7 +73,7 @@ export class VtuneCommand {
 
   /** If this fails, collection has ended already or the signal that follows will end it. */
   async stop(): Promise<void> {
-    await this.run(['-command', 'stop']);
+    await this.run(['-command', 'stop'], { signal: AbortSignal.timeout(STOP_TIMEOUT_MS) });
   }
 
   async finalise(progress: Progress): Promise<void> {
@@ -106,6 +109,9 @@ export class VtuneCommand {
     const options = ['-report', type, ...grouping, '-call-stack-mode', 'all', ...format];
     this.check(await this.run(options, progress), `export its ${type} report`);
     const text = await readFile(path, 'utf8').catch(() => '');
+    if (!hasReportHeader(text)) {
+      throw new InputError(`VTune's ${type} report is empty; record a program that runs longer.`);
+    }
     return parseReport(text, `VTune's ${type} report`);
   }
 
