@@ -11,6 +11,7 @@ import {
   isPinned,
   PANEL_VIEW_TYPES,
   reportColumn,
+  titleOf,
   unpinnedPanelTabs,
 } from './report-tabs';
 
@@ -102,7 +103,6 @@ class OpenReports implements Reports {
 
     const reusable = all.find(({ panel }) => panel.viewType === viewType && !isPinned(panel));
     if (reusable) {
-      reusable.panel.title = titleOf(shown);
       reusable.panel.reveal(reportColumn(reusable.panel.viewColumn), preserveFocus);
       await reusable.replace(shown);
       return reusable;
@@ -116,10 +116,4 @@ class OpenReports implements Reports {
     await vscode.window.tabGroups.close(dormant, true);
     return report;
   }
-}
-
-function titleOf(shown: Shown): string {
-  return shown.kind === 'run'
-    ? `Report: ${shown.run.title}`
-    : `Comparison: ${shown.comparison.head[0].title}`;
 }

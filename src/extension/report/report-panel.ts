@@ -10,6 +10,7 @@ import type { Shown } from '../../protocol/runs';
 import type { Services } from '../services';
 import { answer, copyText, messageOf, readDefaults, runCommand } from './report-actions';
 import { loadReportPage } from './report-html';
+import { FILE_VIEW_TYPES, titleOf } from './report-tabs';
 
 export type ReportServices = Omit<Services, 'reports'>;
 
@@ -50,7 +51,7 @@ export class ReportPanel {
 
   /** Shows another run in the same page, which is quicker than a new one and keeps the view. */
   async replace(shown: Shown): Promise<void> {
-    this.shown = shown;
+    this.setShown(shown);
     this.pendingFunctionId = undefined;
     if (this.stage !== 'loading') {
       await this.open();
@@ -170,8 +171,15 @@ export class ReportPanel {
     }
   }
 
-  private postShown(shown: Shown): void {
+  private setShown(shown: Shown): void {
     this.shown = shown;
+    if (!FILE_VIEW_TYPES.includes(this.panel.viewType)) {
+      this.panel.title = titleOf(shown);
+    }
+  }
+
+  private postShown(shown: Shown): void {
+    this.setShown(shown);
     this.post({ type: 'show', shown, defaults: readDefaults() });
   }
 

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Shown } from '../../protocol/runs';
 
 /** The editors of `.heatline` and `.cpuprofile` files. */
 export const FILE_VIEW_TYPES = ['heatline.report', 'heatline.profileReport'];
@@ -59,4 +60,10 @@ export function reportColumn(current?: vscode.ViewColumn): vscode.ViewColumn {
     beside.findLast(({ tabs }) => tabs.some(isReportTab)) ??
     beside.at(-1);
   return group?.viewColumn ?? vscode.ViewColumn.Two;
+}
+
+export function titleOf(shown: Shown): string {
+  return shown.kind === 'run'
+    ? `Report: ${shown.run.title}`
+    : `Comparison: ${shown.comparison.head[0].title}`;
 }

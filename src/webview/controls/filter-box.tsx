@@ -82,7 +82,7 @@ export function FilterBox({ filter = '', onChange }: FilterBoxProps): VNode {
   };
 
   return (
-    <div class="filter-box">
+    <div class="filter-box" aria-busy={check.pending}>
       <Icon name={filter ? 'filter-filled' : 'filter'} />
       <input
         ref={input}

@@ -1,6 +1,6 @@
 import type { Keymap } from '../controls/keys';
 import { send } from '../host/extension';
-import type { RowAction, RowBehaviour, Rows, RowSelection } from './grid-types';
+import type { Column, RowAction, RowBehaviour, Rows, RowSelection } from './grid-types';
 
 interface GridState<Row> extends RowBehaviour<Row> {
   rows: Rows<Row>;
@@ -62,13 +62,19 @@ function treeKeys<Row>({ tree, selection, moveTo }: GridState<Row>, row: Row): K
   };
 }
 
+/** A name from a profile must not become another cell, another row or a formula. */
+function cellText<Row>(column: Column<Row>, row: Row): string {
+  const text = column.text(row).replace(/\s/g, ' ');
+  return column.class === 'main' && /^[=+\-@"]/.test(text) ? `'${text}` : text;
+}
+
 /** Copies tab-separated text under the column titles, which pastes into a spreadsheet. */
 async function copyRows<Row>({ columns, tree, rows, selection }: GridState<Row>): Promise<void> {
   const { anchor, cursor } = selection;
   const copied = await rows.fetch(Math.min(anchor, cursor), Math.abs(cursor - anchor) + 1);
   const lines = copied.map((row) => {
     const indent = '  '.repeat(tree?.nestingOf(row).depth ?? 0);
-    return indent + columns.map((column) => column.text(row).replace(/\s/g, ' ')).join('\t');
+    return indent + columns.map((column) => cellText(column, row)).join('\t');
   });
   const titles = columns.map((column) => column.fullTitle ?? column.title).join('\t');
   send({ type: 'copy', text: [titles, ...lines].join('\n') });

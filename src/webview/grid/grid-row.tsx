@@ -35,7 +35,7 @@ export function GridRow<Row>(props: GridRowProps<Row>): VNode {
       onClick={onClick}
     >
       {columns.map((column, index) => {
-        const isMain = column.class.includes('main');
+        const isMain = column.class === 'main';
         return (
           <div
             key={index}

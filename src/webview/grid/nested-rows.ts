@@ -1,5 +1,4 @@
 /** Lets the rows of a paged table open into children that the rows themselves carry. */
-import { usePlace } from '../host/saved-state';
 import type { Nesting } from './grid-types';
 import type { FetchPage, RowPage } from './rows';
 
@@ -13,25 +12,7 @@ export interface NestedRow<Parent, Child> {
 }
 
 /** How many children each open parent has, by its ordinal. */
-type OpenParents = Record<number, number>;
-
-/** Ordinals hold only for one `order` of the rows, so another order closes them all. */
-export function useOpenParents(
-  id: string,
-  order: unknown,
-): { openParents: OpenParents; toggle: (ordinal: number, childCount: number) => void } {
-  const key = JSON.stringify(order);
-  const [saved, save] = usePlace<{ key: string; open: OpenParents }>(`${id}.open`, {
-    key,
-    open: {},
-  });
-  const openParents = saved.key === key ? saved.open : {};
-  const toggle = (ordinal: number, childCount: number): void => {
-    const { [ordinal]: wasOpen, ...others } = openParents;
-    save({ key, open: wasOpen ? others : { ...others, [ordinal]: childCount } });
-  };
-  return { openParents, toggle };
-}
+export type OpenParents = Record<number, number>;
 
 export function withChildren<Page extends RowPage<unknown>, Child>(
   fetchParents: FetchPage<Page>,

@@ -72,7 +72,7 @@ export function RunReport(props: RunSubject & { wanted?: { functionId: number } 
           <RunContext.Provider value={{ ...subject, overview, navigation }}>
             <TitleBar />
             <SelectionBar />
-            {overview.knows.time && <Timeline />}
+            {overview.knows.time && overview.durationMs > 0 && <Timeline />}
             <Tabs tabs={tabs} current={id} onChange={navigation.setTab}>
               <View />
             </Tabs>

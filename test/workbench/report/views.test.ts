@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { scratchFolder } from '../../support/cli';
 import { ReportPage } from '../../support/report-page';
@@ -17,6 +19,7 @@ const VIEWS = [
 const wb = useWorkbench(() => {
   const folder = scratchFolder();
   writeShopProfile(folder, 'shop.cpuprofile');
+  writeFileSync(join(folder, 'notes.txt'), '');
   return folder;
 });
 const report = () => new ReportPage(wb());
@@ -106,6 +109,10 @@ describe('the views of a run', () => {
         'price (/shop.js:6)\t50%\t500 ms\t500\t54%\t540 ms\t540',
         'parse (/shop.js:1)\t30%\t300 ms\t300\t35%\t350 ms\t350',
       ]);
+
+    await press('Control+a', 'Control+c');
+    await expect.poll(copied).toHaveLength(10);
+    expect(await copied()).toContainEqual(expect.stringMatching(/^'=1\+1 /));
   });
 
   it('opens the call tree on its hot path, and trims and folds it', async () => {
@@ -253,12 +260,9 @@ describe('one selection everywhere', () => {
     await report().grid('Lines').focus();
     await press('ArrowDown');
 
-    await report().show('Summary');
-    await report().button('How far to trust the figures').click();
-    await wb().page.getByRole('tab', { name: 'Preview accuracy.md' }).waitFor();
-    await wb().webview.getByText(/inlin/i).first().waitFor();
+    await wb().openFile('notes.txt');
+    await expect.poll(() => report().grid('Lines').isVisible()).toBe(false);
     await wb().page.getByRole('tab', { name: 'Report: shop.cpuprofile' }).click();
-    await report().show('Lines');
     await expectSameState();
 
     await wb().reload();
@@ -267,9 +271,9 @@ describe('one selection everywhere', () => {
   });
 });
 
-describe('at half the width of the window', () => {
+describe('the page', () => {
   it.each(['dark', 'light', 'high-contrast'] as const)(
-    'has no serious fault in %s',
+    'has no serious fault at half width in %s',
     async (theme) => {
       await wb().setTheme(theme);
       await report().frame.locator(`body.vscode-${theme}`).waitFor();
@@ -296,5 +300,12 @@ describe('at half the width of the window', () => {
           }),
       );
     expect(await blocked).toBe('script-src-elem');
+  });
+
+  it('opens the page on accuracy from the installed extension', async () => {
+    await report().show('Summary');
+    await report().button('How far to trust the figures').click();
+    await wb().page.getByRole('tab', { name: 'Preview accuracy.md' }).waitFor();
+    await wb().webview.locator('.markdown-body h1').waitFor();
   });
 });

@@ -80,7 +80,7 @@ export function CallTreeView(): VNode {
         />
         {frameChoices}
       </div>
-      <Answered answer={answer}>
+      <Answered answer={{ ...answer, pending: answer.pending || expansion.pending }}>
         {({ basis, hidden }) => (
           <>
             <Grid
@@ -125,6 +125,7 @@ interface Expansion {
   /** The keys of the path that was last expanded. */
   hotPath: string[];
   isTouched: boolean;
+  pending: boolean;
   jump: Jump | undefined;
   toggle: (row: TreeRow) => void;
   collapseAll: () => void;
@@ -136,6 +137,7 @@ function useExpansion(shape: TreeShape): Expansion {
   const untouched = { expanded: [] as string[], hotPath: [] as string[] };
   const [state, save] = usePlace(`tree-${shape.direction}.expansion`, untouched);
   const [jump, setJump] = useState<Jump>();
+  const [pending, setPending] = useState(false);
   const { expanded } = state;
 
   const expandHotPath = async (from?: string): Promise<void> => {
@@ -146,14 +148,18 @@ function useExpansion(shape: TreeShape): Expansion {
   return {
     ...state,
     isTouched: state !== untouched,
+    pending,
     jump,
     toggle: (row) => {
       const others = expanded.filter((key) => key !== row.key);
       save({ ...state, expanded: row.expanded ? others : [...others, row.key] });
     },
     collapseAll: () => save({ expanded: [], hotPath: [] }),
-    // The tree itself shows the reason when the engine cannot make one.
-    expandHotPath: (from) => void expandHotPath(from).catch(() => undefined),
+    expandHotPath: (from) => {
+      setPending(true);
+      // The tree itself shows the reason when the engine cannot make one.
+      void Promise.allSettled([expandHotPath(from)]).then(() => setPending(false));
+    },
   };
 }
 

@@ -100,7 +100,10 @@ export function FunctionCard({ row, basis, facts = [] }: FunctionCardProps): VNo
 
 const SIDES = {
   callers: { title: 'Callers', empty: 'Nothing calls it here: it is at the root of its stacks.' },
-  callees: { title: 'Callees', empty: 'No call that it makes was sampled.' },
+  callees: {
+    title: 'Callees',
+    empty: 'No call that it makes was sampled. Details shows its own lines.',
+  },
 };
 
 interface CallsGridProps {
@@ -115,6 +118,12 @@ export function CallsGrid({ calls, side, maxRows }: CallsGridProps): VNode {
   const { source } = useCodeActions();
   const { functionId } = calls.function;
   const { title, empty } = SIDES[side];
+  const whyEmpty = (): string => {
+    if (calls.function.total?.value === 0) {
+      return 'It has no samples in this selection. Widen it, or choose another function.';
+    }
+    return selection.filter ? 'None matches the filter. Change it or clear it.' : empty;
+  };
   return (
     <Grid
       id={side}
@@ -128,7 +137,7 @@ export function CallsGrid({ calls, side, maxRows }: CallsGridProps): VNode {
       onOpen={(row) => navigation.visit(row.functionId, functionId)}
       actions={[source]}
       maxRows={maxRows}
-      empty={selection.filter ? 'None matches the filter.' : empty}
+      empty={whyEmpty()}
     />
   );
 }

@@ -41,8 +41,8 @@ export function SummaryView(): VNode {
               <Breakdown figures={summary.states} basis={summary.basis} sliceOf={stateSlice} />
               {!knows.vmStates && (
                 <p class="muted">
-                  The precise collector also tells parsing, compiling and C++ apart, and lists
-                  deoptimisations.
+                  The precise collector also tells parsing and compiling apart, and lists C++ entry
+                  points and deoptimisations.
                 </p>
               )}
             </Section>

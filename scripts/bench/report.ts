@@ -1,0 +1,153 @@
+// How long the user waits in a real workbench: for heat, and for each change in the report.
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
+import type { Locator } from 'playwright-core';
+import { ReportPage } from '../../test/support/report-page';
+import { Workbench } from '../../test/support/workbench';
+import { generateProfile } from './generate-profile';
+import { costOfNode, median, ROOT, scratchFolder, type Measurement } from './measure';
+
+const VIEWS = [
+  'Functions',
+  'Lines',
+  'Call Tree',
+  'Caller/Callee',
+  'Details',
+  'Flame Graph',
+  'Summary',
+];
+const CHANGE_LIMIT_MS = 200;
+const HEAT_LIMIT_SECONDS = 3;
+const LEAST_COMPILER_NODES = 50_000;
+/** Enough for every function that the generator puts in one script. */
+const SCRIPT_LINES = 520;
+
+type Timings = Record<string, number>;
+
+export async function run(): Promise<Measurement[]> {
+  const folder = scratchFolder();
+  mkdirSync(join(folder, 'src'));
+  const urlOf = (script: number): string => {
+    const path = join(folder, 'src', `part-${script}.js`);
+    writeFileSync(path, 'work();\n'.repeat(SCRIPT_LINES));
+    return pathToFileURL(path).href;
+  };
+  generateProfile(join(folder, 'large.cpuprofile'), { nodes: 400_000, samples: 700_000, urlOf });
+  generateProfile(join(folder, 'long.cpuprofile'), { nodes: 50_000, samples: 1_000_000 });
+  const compilerNodes = profileCompiler(folder, 'compiler.cpuprofile');
+
+  const workbench = await Workbench.start(folder, { settings: { 'explorer.autoReveal': false } });
+  try {
+    return [
+      await timeToHeat(workbench, 'large.cpuprofile'),
+      {
+        name: 'Nodes in the compiler profile',
+        value: compilerNodes,
+        unit: '',
+        atLeast: LEAST_COMPILER_NODES,
+      },
+      ...(await changes(workbench, 'compiler.cpuprofile', 'TypeScript compiler')),
+      ...(await changes(workbench, 'long.cpuprofile', 'A million samples')),
+    ];
+  } finally {
+    await workbench.stop();
+  }
+}
+
+/** Profiles a type-check of this project, and gives the number of nodes. */
+function profileCompiler(folder: string, name: string): number {
+  const profiler = ['--cpu-prof', '--cpu-prof-interval=500', `--cpu-prof-dir=${folder}`];
+  const compiler = join(ROOT, 'node_modules', 'typescript', 'lib', 'tsc.js');
+  costOfNode([...profiler, `--cpu-prof-name=${name}`, compiler, '--project', ROOT]);
+  return (JSON.parse(readFileSync(join(folder, name), 'utf8')) as { nodes: unknown[] }).nodes
+    .length;
+}
+
+/** From the click in the menu, with the server not yet started. */
+async function timeToHeat(workbench: Workbench, name: string): Promise<Measurement> {
+  await workbench.openFile('src/part-0.js');
+  await new ReportPage(workbench).explorerItem(name).click({ button: 'right' });
+  await workbench.page.getByRole('menuitem', { name: 'Open as Profile' }).hover();
+  // Lets the workbench finish its own start.
+  await sleep(3000);
+  const started = performance.now();
+  await workbench.page.keyboard.press('Enter');
+  await workbench.editor('part-0.js').locator('.view-line [class*=ced-]').first().waitFor();
+  const seconds = (performance.now() - started) / 1000;
+  if ((await workbench.heatCells('part-0.js')).length === 0) {
+    throw new Error('The editor was decorated, but shows no heat.');
+  }
+  const megabytes = Math.round(statSync(join(workbench.folder, name)).size / 1e6);
+  return {
+    name: `${megabytes} MB to heat in the editor`,
+    value: seconds,
+    unit: 's',
+    atMost: HEAT_LIMIT_SECONDS,
+  };
+}
+
+async function changes(workbench: Workbench, file: string, label: string): Promise<Measurement[]> {
+  const report = new ReportPage(workbench);
+  await report.open(file);
+  const views: Timings = {};
+  for (const view of VIEWS) {
+    views[view] = await timeChange(report.frame.getByRole('tab', { name: view }));
+  }
+
+  const selections: Timings = {};
+  for (const [index, view] of VIEWS.entries()) {
+    await report.show(view);
+    // Each range and filter is new, so that none is answered from a cache.
+    await report.dragTimeline(0.05 + index / 50, 0.95);
+    selections[`range in ${view}`] = await timeChange(report.button('Filter by Selection'));
+    await report.button('Clear Time Range').click();
+    await report.settled();
+    selections[`filter in ${view}`] = await timeChange(
+      report.filter,
+      `name ~ e and total > ${index}ms`,
+    );
+    await timeChange(report.filter, '');
+  }
+  return [
+    slowest(`${label}, change of view`, views),
+    slowest(`${label}, change of selection`, selections),
+  ];
+}
+
+/** Clicks a control, or enters text in it, and waits for the first frame with every answer in. */
+async function timeChange(control: Locator, text?: string): Promise<number> {
+  // The editor repaints its gutter after the change before; that is not this one's cost.
+  await sleep(300);
+  return control.evaluate(async (element: HTMLInputElement, entered) => {
+    const started = performance.now();
+    if (entered === undefined) {
+      element.click();
+    } else {
+      element.value = entered;
+      element.dispatchEvent(new Event('input'));
+      element.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter' }));
+    }
+    // One answer can lead to another request a frame later, so a single calm frame proves nothing.
+    let shownAt = started;
+    for (let calmFrames = 0; calmFrames < 3;) {
+      await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+      calmFrames = document.querySelector('[aria-busy=true]') ? 0 : calmFrames + 1;
+      shownAt = calmFrames === 1 ? performance.now() : shownAt;
+    }
+    return shownAt - started;
+  }, text);
+}
+
+function slowest(name: string, timings: Timings): Measurement {
+  const ranked = Object.entries(timings).sort(([, a], [, b]) => b - a);
+  const worst = ranked.slice(0, 3).map(([change, ms]) => `${change} ${Math.round(ms)} ms`);
+  return {
+    name: `${name}, slowest`,
+    value: ranked[0][1],
+    unit: 'ms',
+    atMost: CHANGE_LIMIT_MS,
+    detail: `median ${Math.round(median(Object.values(timings)))} ms; ${worst.join(', ')}`,
+  };
+}

@@ -1,0 +1,191 @@
+import { copyFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { generateProfile } from '../../../scripts/bench/generate-profile';
+import { record, scratchFolder, WORKLOADS } from '../../support/cli';
+import { ReportPage } from '../../support/report-page';
+import { useWorkbench } from '../../support/workbench-fixture';
+import { writeShopProfile } from './shop-profile';
+
+const TEAM = `const { Worker, isMainThread } = require('node:worker_threads');
+function inMain() { for (const end = Date.now() + 200; Date.now() < end; ); }
+function inRegion() { for (const end = Date.now() + 200; Date.now() < end; ); }
+function inWorker() { for (const end = Date.now() + 200; Date.now() < end; ); }
+if (isMainThread) {
+  inMain();
+  console.profile('checkout');
+  inRegion();
+  console.profileEnd('checkout');
+  new Worker(__filename);
+} else inWorker();
+`;
+
+const EVENTS = [
+  'Source File\tSource Line\tINST_RETIRED.ANY\tMEM_LOAD_RETIRED.L1_MISS',
+  'shop.js\t2\t900\t10',
+  'shop.js\t8\t100\t30',
+].join('\n');
+
+const wb = useWorkbench(async () => {
+  const folder = scratchFolder();
+  const inFolder = (name: string) => join(folder, name);
+  utimesSync(writeShopProfile(folder, 'before.cpuprofile'), 1, 1);
+  writeShopProfile(folder, 'after.cpuprofile', 400, 100);
+  generateProfile(inFolder('large.cpuprofile'), { nodes: 5000, samples: 20_000 });
+  writeFileSync(inFolder('events.profile.json'), EVENTS);
+  writeFileSync(inFolder('empty.heatline'), '');
+  writeFileSync(inFolder('team.js'), TEAM);
+  copyFileSync(await record(['node', inFolder('team.js')]), inFolder('team.heatline'));
+  const precise = await record(
+    ['node', '-r', join(WORKLOADS, 'precise/deopts.js'), join(WORKLOADS, 'natives.js')],
+    ['--collector', 'precise'],
+  );
+  copyFileSync(precise, inFolder('precise.heatline'));
+  return folder;
+});
+const report = () => new ReportPage(wb());
+const rows = (label: string) => expect.poll(() => report().rows(label));
+const names = (label: string) => expect.poll(() => report().names(label));
+const text = (selector: string) => expect.poll(() => report().frame.locator(selector).innerText());
+
+describe('what only some runs have', () => {
+  it('pages a long table, with few rows in the page', async () => {
+    await wb().openFile('shop.js');
+    await report().open('large.cpuprofile');
+    await report().show('Functions');
+    const grid = report().grid('Functions');
+    const lastRow = await grid.getAttribute('aria-rowcount');
+    expect(Number(lastRow)).toBeGreaterThan(1000);
+    await grid.press('End');
+    await grid.locator(`.cursor[aria-rowindex="${lastRow}"]`).waitFor();
+    expect(await grid.getByRole('row').count()).toBeLessThan(60);
+  });
+
+  it('picks threads and regions', async () => {
+    await report().open('team.heatline');
+    await report().filter.fill('name ~ inMain or name ~ inRegion or name ~ inWorker');
+    await names('Functions').toHaveLength(3);
+    await report().button('All threads').click();
+    await report().frame.getByRole('checkbox', { name: /^main/ }).uncheck();
+    await names('Functions').toEqual(['inWorker']);
+    expect(await report().faults()).toEqual([]);
+    await wb().page.keyboard.press('Escape');
+
+    await report().frame.getByLabel('Region').selectOption({ index: 1 });
+    await names('Functions').toEqual(['inRegion']);
+  });
+
+  it('shows the tiers, entry points, deoptimisations and states of a precise run', async () => {
+    await report().open('precise.heatline');
+    await report().row('Functions', 'recompiled').locator('.twistie').click();
+    await names('Functions').toContainEqual(expect.stringMatching(/TurboFan|Maglev/));
+
+    await report().show('C++ Entry Points');
+    await report().row('C++ entry points', 'JsonParse').click();
+    await rows('C++ entry points').toContainEqual(expect.stringContaining('natives.js:6'));
+    expect(await report().faults()).toEqual([]);
+
+    await report().show('Deoptimisations');
+    await rows('Deoptimisations').toContainEqual(expect.stringMatching(/deopts.js:4 wrong map/));
+    expect(await report().faults()).toEqual([]);
+
+    await report().show('Call Tree');
+    await report().frame.getByLabel('Show C++').check();
+    await report().button('Expand Hot Path').first().click();
+    await names('Call tree').toContainEqual(expect.stringContaining('JsonParse'));
+
+    await report().frame.getByLabel('Stack the timeline').selectOption('state');
+    await text('.legend').toContain('JavaScript');
+  });
+
+  it('switches the metric, and says why a view cannot be made', async () => {
+    await report().open('events.profile.json');
+    await text('.placeholder').toMatch(/no call stacks/);
+    await report().show('Lines');
+    await names('Lines').toEqual(['shop.js:2', 'shop.js:8']);
+    await report().frame.getByLabel('Metric').selectOption({ index: 1 });
+    await names('Lines').toEqual(['shop.js:8', 'shop.js:2']);
+    await expect.poll(() => wb().heat('shop.js')).toEqual({ 2: '25%', 8: '75%' });
+  });
+
+  it('has used one tab and one group for all those runs', async () => {
+    expect(await wb().page.locator('.editor-group-container').count()).toBe(2);
+    expect(await wb().page.getByRole('tab', { name: 'Report:' }).count()).toBe(1);
+  });
+});
+
+describe('a comparison', () => {
+  it('gives its verdict, then each row with a sign', async () => {
+    // The file that is open in the editor starts out selected.
+    await report().explorerItem('shop.js').click();
+    await report()
+      .explorerItem('shop.js')
+      .click({ modifiers: ['Control'] });
+    await report()
+      .explorerItem('before.cpuprofile')
+      .click({ modifiers: ['Control'] });
+    await report()
+      .explorerItem('after.cpuprofile')
+      .click({ modifiers: ['Control'] });
+    await report().explorerItem('after.cpuprofile').click({ button: 'right' });
+    await wb().menu('Compare Selected Profiles');
+
+    await report().frame.getByRole('heading', { name: 'Faster overall: 20% less time.' }).waitFor();
+    await report().frame.getByLabel('Only what changed').check();
+    await rows('Compared functions').toEqual([
+      'price shop.js:6 500 ms 100 ms −400 ms 0.20× faster',
+      'parse shop.js:1 300 ms 500 ms +200 ms 1.67× slower',
+    ]);
+    await text('.notes').toContain('run-to-run variation');
+    expect(await report().faults()).toEqual([]);
+  });
+
+  it('follows the threshold, the column and the measure, as the gutter does', async () => {
+    const threshold = report().frame.getByLabel('Threshold');
+    await threshold.fill('70');
+    await threshold.press('Enter');
+    await names('Compared functions').toEqual(['price']);
+    await threshold.fill('5');
+    await threshold.press('Enter');
+
+    await report().choose('Total');
+    await names('Compared functions').toContain('checkout');
+    await report().choose('Self');
+
+    await report().show('Files');
+    await names('Compared files').toEqual(['shop.js']);
+    await report().show('Lines');
+    await report().choose('Share');
+    await rows('Compared lines').toContainEqual(
+      expect.stringMatching(/^shop.js:2 .* 20% 50% \+30%/),
+    );
+    await expect.poll(async () => (await wb().heat('shop.js'))[2]).toContain('+30');
+    await report().choose('Time');
+  });
+
+  it('has a differential flame graph', async () => {
+    await report().show('Flame Graph');
+    await report().frame.locator('.flame').press('ArrowDown');
+    await text('#flame-status').toBe('main Faster 900 ms → 700 ms (−22%)');
+    expect(await report().faults()).toEqual([]);
+  });
+
+  it('gives the gutter to whichever report the user turns to', async () => {
+    await wb().page.getByRole('tab', { name: 'Report:' }).click();
+    await expect.poll(() => wb().heat('shop.js')).toEqual({ 2: '25%', 8: '75%' });
+  });
+});
+
+describe('as the editor of a .heatline file', () => {
+  it('shows the run', async () => {
+    await wb().openFile('team.heatline');
+    await report().frame.getByRole('heading', { name: 'team.heatline' }).waitFor();
+    await names('Hottest functions').toContain('inWorker');
+  });
+
+  it('says why a file cannot be read', async () => {
+    await wb().openFile('empty.heatline');
+    await report().button('Try Again').waitFor();
+    await text('.placeholder').toContain('empty');
+  });
+});
