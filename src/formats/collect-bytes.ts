@@ -12,7 +12,7 @@ export async function collectBytes(
     if (bytes > limit) {
       throw overLimit(`is larger than ${inMebibytes(limit)} in this format`);
     }
-    parts.push(chunk);
+    parts.push(Buffer.from(chunk));
   }
   return Buffer.concat(parts);
 }

@@ -63,13 +63,14 @@ function checkFileSize(bytes: number): void {
   }
 }
 
-/** The next chunk is read while the last is being parsed. */
+/** Two buffers take turns: the next chunk is read into one while the other is being parsed. */
 async function* chunksOf(
   file: FileHandle,
   onChunk: (bytes: number) => void,
 ): AsyncGenerator<Uint8Array> {
+  const buffers = [Buffer.allocUnsafe(CHUNK_BYTES), Buffer.allocUnsafe(CHUNK_BYTES)];
   const readAhead = (): Promise<FileReadResult<Buffer>> => {
-    const reading = file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, null);
+    const reading = file.read(buffers.reverse()[0], 0, CHUNK_BYTES, null);
     // Its failure is thrown where it is awaited, which may be later or never.
     reading.catch(() => {});
     return reading;
@@ -93,7 +94,7 @@ async function* unzipped(
   const gunzip = createGunzip({ chunkSize: CHUNK_BYTES });
   // Unlike the stream's own iterator, this one gives all data before the error that ends it.
   const output = on(gunzip, 'data', { close: ['end'], highWaterMark: 2 });
-  pipeline(zipped, gunzip, () => {});
+  pipeline(copiesOf(zipped), gunzip, () => {});
   let bytes = 0;
   try {
     for await (const [chunk] of output as AsyncIterable<[Buffer]>) {
@@ -116,6 +117,12 @@ async function* unzipped(
   }
 }
 
+async function* copiesOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  for await (const chunk of chunks) {
+    yield Buffer.from(chunk);
+  }
+}
+
 async function withHead(source: AsyncGenerator<Uint8Array>): Promise<FileContent> {
   const first: Uint8Array[] = [];
   let bytes = 0;
@@ -124,7 +131,7 @@ async function withHead(source: AsyncGenerator<Uint8Array>): Promise<FileContent
     if (next.done) {
       break;
     }
-    first.push(next.value);
+    first.push(Buffer.from(next.value));
     bytes += next.value.length;
   }
   async function* chunks(): AsyncGenerator<Uint8Array> {

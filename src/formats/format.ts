@@ -5,7 +5,10 @@ import type { Progress } from '../model/progress';
 /** A file's content, already unzipped. */
 export interface FormatInput extends Progress {
   path: string;
-  /** Can be read once. Reading it reports progress and obeys the signal. */
+  /**
+   * Can be read once, which reports progress and obeys the signal. A chunk's memory is used again
+   * after the next is asked for, so copy what you keep.
+   */
   chunks: AsyncIterable<Uint8Array>;
 }
 

@@ -13,21 +13,23 @@ export class ByteWindow {
   /** How much of the stream came before `bytes`. */
   protected dropped = 0;
 
-  /** Drops what is before `position`, and adds `chunks` at the end. */
-  slide(chunks: Uint8Array[]): void {
-    const kept = this.bytes.subarray(this.position, this.end);
-    const size = chunks.reduce((sum, chunk) => sum + chunk.length, kept.length + PADDING);
-    if (size > this.bytes.length) {
-      this.bytes = Buffer.alloc(size + (size >> 3));
-      this.view = new DataView(this.bytes.buffer);
-    }
-    this.dropped += this.position;
+  dropBefore(start: number): void {
+    this.bytes.copyWithin(0, start, this.end + PADDING);
+    this.dropped += start;
+    this.end -= start;
     this.position = 0;
-    this.end = 0;
-    for (const part of [kept, ...chunks]) {
-      this.bytes.set(part, this.end);
-      this.end += part.length;
+  }
+
+  append(chunk: Uint8Array): void {
+    const size = this.end + chunk.length + PADDING;
+    if (size > this.bytes.length) {
+      const larger = Buffer.alloc(2 * size);
+      this.bytes.copy(larger, 0, 0, this.end);
+      this.bytes = larger;
+      this.view = new DataView(larger.buffer);
     }
+    this.bytes.set(chunk, this.end);
+    this.end += chunk.length;
     this.bytes.fill(0, this.end, this.end + PADDING);
   }
 }

@@ -91,21 +91,16 @@ export class JsonStream {
     if (held >= LIMITS.jsonValueBytes) {
       throw overLimit(`has a single value of more than ${inMebibytes(LIMITS.jsonValueBytes)}`);
     }
-    const wanted = Math.min(held, LIMITS.jsonValueBytes - held);
-    const chunks = [];
-    let added = 0;
-    while (added <= wanted) {
+    scanner.dropBefore(start);
+    while (scanner.end <= Math.min(2 * held, LIMITS.jsonValueBytes)) {
       const next = await this.chunks.next();
       if (next.done) {
         break;
       }
-      chunks.push(next.value);
-      added += next.value.length;
+      scanner.append(next.value);
     }
-    if (added === 0) {
+    if (scanner.end === held) {
       throw OUT_OF_BYTES;
     }
-    scanner.position = start;
-    scanner.slide(chunks);
   }
 }

@@ -5,6 +5,8 @@ import type { ByteWindow } from './byte-window';
 const BLOCK_BYTES = 8;
 const OBJECTS_PER_BUCKET = 8;
 const NO_RECORD = -1;
+const GUESS_START = 16;
+const GUESS_END = 48;
 
 // An object's record: these numbers, then its bytes in blocks.
 const NEXT_IN_BUCKET = 0;
@@ -20,6 +22,7 @@ const BLOCKS = 4;
  */
 export class ObjectCache {
   private readonly buckets: Int32Array;
+  private readonly guesses: Int32Array;
   private readonly recordColumn = new Column(Float64Array);
   private records = this.recordColumn.toArray();
   /** Of the object that `measure` saw last. */
@@ -27,30 +30,23 @@ export class ObjectCache {
 
   constructor(private readonly bucketBits: number) {
     this.buckets = new Int32Array(1 << bucketBits).fill(NO_RECORD);
+    this.guesses = this.buckets.slice();
   }
 
   /** At an opening brace: steps over the object if it is known. */
   take(window: ByteWindow): number | undefined {
-    const { records } = this;
-    const { view, position } = window;
-    const length = this.measure(window, position);
-    const lastBlock = position + length - BLOCK_BYTES;
-    let record = this.buckets[this.bucket];
-    for (; record !== NO_RECORD; record = records[record + NEXT_IN_BUCKET] | 0) {
-      if (records[record + LENGTH] !== length) {
-        continue;
+    // The start of a call frame is its name, which is mostly enough to guess it in one pass.
+    const guess = this.guessSlot(window);
+    let record = this.guesses[guess];
+    if (record === NO_RECORD || !this.matches(record, window)) {
+      record = this.find(window);
+      if (record === NO_RECORD) {
+        return undefined;
       }
-      let block = record + BLOCKS;
-      let at = position;
-      for (; at < lastBlock && view.getFloat64(at, true) === records[block]; at += BLOCK_BYTES) {
-        block++;
-      }
-      if (at >= lastBlock && view.getFloat64(lastBlock, true) === records[block]) {
-        window.position = position + length;
-        return records[record + VALUE] | 0;
-      }
+      this.guesses[guess] = record;
     }
-    return undefined;
+    window.position += this.records[record + LENGTH] | 0;
+    return this.records[record + VALUE] | 0;
   }
 
   /** Remembers the object from `start` up to the window's position, if it is flat. */
@@ -75,6 +71,43 @@ export class ObjectCache {
     this.records = recordColumn.toArray();
   }
 
+  private find(window: ByteWindow): number {
+    this.measure(window, window.position);
+    let record = this.buckets[this.bucket];
+    while (record !== NO_RECORD && !this.matches(record, window)) {
+      record = this.records[record + NEXT_IN_BUCKET] | 0;
+    }
+    return record;
+  }
+
+  private matches(record: number, { view, position, end }: ByteWindow): boolean {
+    const { records } = this;
+    const lastBlock = position + (records[record + LENGTH] | 0) - BLOCK_BYTES;
+    if (lastBlock + BLOCK_BYTES > end) {
+      return false;
+    }
+    let block = record + BLOCKS;
+    for (let at = position; at < lastBlock; at += BLOCK_BYTES) {
+      if (view.getFloat64(at, true) !== records[block++]) {
+        return false;
+      }
+    }
+    return view.getFloat64(lastBlock, true) === records[block];
+  }
+
+  private guessSlot({ view, position, end }: ByteWindow): number {
+    const stop = Math.min(position + GUESS_END, end);
+    let hash = 0;
+    for (let at = position + GUESS_START; at < stop; at += BLOCK_BYTES) {
+      hash = mix(hash, view.getInt32(at, true), view.getInt32(at + 4, true));
+    }
+    return this.slotOf(hash);
+  }
+
+  private slotOf(hash: number): number {
+    return Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) >>> (32 - this.bucketBits);
+  }
+
   /** Gives the length up to and including the first closing brace, or 0 if there is none yet. */
   private measure({ view, end }: ByteWindow, start: number): number {
     let hash = 0;
@@ -88,7 +121,7 @@ export class ObjectCache {
         const lowMask = inLow ^ (inLow - 1);
         const highMask = inLow === 0 ? inHigh ^ (inHigh - 1) : 0;
         hash = mix(hash, low & lowMask, high & highMask);
-        this.bucket = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) >>> (32 - this.bucketBits);
+        this.bucket = this.slotOf(hash);
         return at - start + BLOCK_BYTES - ((Math.clz32(lowMask) + Math.clz32(highMask)) >> 3);
       }
       hash = mix(hash, low, high);

@@ -1,3 +1,4 @@
+import { Column } from '../../model/column';
 import type { StackIndex } from '../../model/profile';
 
 const GOLDEN_SECTION = 0.618_033_988_75;
@@ -27,49 +28,63 @@ export function apportion(samples: number, weights: number[]): number[] {
  * visits each once, and one near the golden section leaves the most even gaps.
  */
 export class SampleDealer {
-  /** The slots of all nodes, one node after another. */
-  private readonly stackOfSlot: Int32Array;
-  private readonly firstSlot: Int32Array;
+  /**
+   * The slots of all nodes, one node after another. Each holds the number of a share within its
+   * node. Dealing visits them in no order, so the smaller they are the faster it goes.
+   */
+  private readonly shareOfSlot: Uint8Array | Int32Array;
+  private readonly stackOfShare = new Column(Int32Array);
+  /** For each node, its next slot and its first share, side by side. */
+  private readonly places: Int32Array;
   private node = -1;
-  private slot = 0;
+  private firstSlot = 0;
+  private slots = 0;
+  private nextSlot = 0;
   private stride = 0;
 
-  constructor(private readonly samplesOfNode: Int32Array) {
-    this.firstSlot = new Int32Array(samplesOfNode.length);
-    let slots = 0;
-    for (let node = 0; node < samplesOfNode.length; node++) {
-      this.firstSlot[node] = slots;
-      slots += samplesOfNode[node];
-    }
-    this.stackOfSlot = new Int32Array(slots);
+  constructor(
+    private readonly samplesOfNode: Int32Array,
+    samples: number,
+    mostSharesOfNode: number,
+  ) {
+    this.shareOfSlot = mostSharesOfNode <= 256 ? new Uint8Array(samples) : new Int32Array(samples);
+    this.places = new Int32Array(2 * samplesOfNode.length);
   }
 
   /** Give all of one node's shares before the next node's. They add up to its samples. */
   addShare(node: number, stack: StackIndex, samples: number): void {
-    const slots = this.samplesOfNode[node];
-    if (node !== this.node) {
-      this.node = node;
-      this.slot = 0;
-      this.stride = samples === slots ? 1 : strideFor(slots);
+    const share = this.stackOfShare.push(stack);
+    if (node === this.node) {
+      this.stride ||= strideFor(this.slots);
+      this.nextSlot = this.claim(share - this.places[2 * node + 1], samples);
+      return;
     }
-    this.slot = this.claim(stack, samples, this.firstSlot[node], slots);
+    // The first share has the number 0, and so owns every slot that the others leave.
+    this.node = node;
+    this.firstSlot += this.slots;
+    this.slots = this.samplesOfNode[node];
+    this.nextSlot = 0;
+    this.stride = 0;
+    this.places[2 * node] = this.firstSlot;
+    this.places[2 * node + 1] = share;
   }
 
   /** Replaces each sample's node by its stack. */
   deal(samples: Int32Array): void {
-    const { stackOfSlot } = this;
-    const nextSlot = this.firstSlot.slice();
+    const { shareOfSlot, places } = this;
+    const stackOfShare = this.stackOfShare.toArray();
     for (let sample = 0; sample < samples.length; sample++) {
-      samples[sample] = stackOfSlot[nextSlot[samples[sample]]++];
+      const place = 2 * samples[sample];
+      samples[sample] = stackOfShare[places[place + 1] + shareOfSlot[places[place]++]];
     }
   }
 
   /** Gives the slot at which the node's next share starts. */
-  private claim(stack: StackIndex, samples: number, first: number, slots: number): number {
-    const { stackOfSlot, stride } = this;
-    let { slot } = this;
+  private claim(share: number, samples: number): number {
+    const { shareOfSlot, firstSlot, slots, stride } = this;
+    let slot = this.nextSlot;
     for (let left = samples; left > 0; left--) {
-      stackOfSlot[first + slot] = stack;
+      shareOfSlot[firstSlot + slot] = share;
       slot += stride - slots;
       slot += slots & (slot >> 31); // Wraps round without a branch, which would be mispredicted.
     }

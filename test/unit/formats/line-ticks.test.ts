@@ -43,6 +43,11 @@ test('hits without a tick keep their share at an unknown line', () => {
   expect(sums(oneNode(20, 10, [2, 6]))).toEqual({ 'f:1': 4, 'f:2': 12, f: 4 });
 });
 
+test.each([255, 256, 1000])('a function may have %i hot lines', (lines) => {
+  const counts = sums(oneNode(lines + 1, lines + 1, Array(lines).fill(1)));
+  expect(Object.values(counts)).toEqual(Array(lines + 1).fill(1));
+});
+
 test('each line gets its exact share, rounded up or down, and no sample is lost', () => {
   const count = fc.nat(300);
   const holds = (extra: number, hitCount: number, ticks: number[]) => {
