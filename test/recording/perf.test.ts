@@ -12,13 +12,13 @@ import {
   expectSplit,
   sharesOf,
   shellCommand,
+  workload,
 } from '../support/native';
 import { NODES } from '../support/nodes';
 
 const PERF = ['--collector', 'perf'];
 const NODE = process.execPath;
 const NEWEST = NODES.at(-1)!.path;
-const workload = (name: string) => join(WORKLOADS, 'native', name);
 
 /** Huge pages make one fault of 512. */
 const HUGE_PAGES = '/sys/kernel/mm/transparent_hugepage/enabled';

@@ -21,6 +21,7 @@ import {
   expectSplit,
   sharesOf,
   shellCommand,
+  workload,
 } from '../support/native';
 import { NODES, TOOLS } from '../support/nodes';
 import { readEvents } from '../support/vtune/resolve-samples.mjs';
@@ -29,7 +30,6 @@ const STAND_INS = join(ROOT, 'test', 'support', 'vtune');
 const INTEL_HEADERS = join(TOOLS, 'ittapi', 'include');
 const CAN_RUN = CAN_USE_PERF && existsSync(INTEL_HEADERS) && which.sync('c++', { nothrow: true });
 const NODE = process.execPath;
-const workload = (name: string) => join(WORKLOADS, 'native', name);
 
 // The stand-in runs on Node, but must not load the preloads that are meant for the program.
 const standInVtune = shellCommand(

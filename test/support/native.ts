@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { report, scratchFolder } from './cli';
+import { report, scratchFolder, WORKLOADS } from './cli';
 
 type LineRow = { file: string; line: number; selfMs: number };
 
@@ -10,6 +10,8 @@ type LineRow = { file: string; line: number; selfMs: number };
 export const CAN_USE_PERF =
   spawnSync('perf', ['record', '-N', '-B', '-e', 'cpu-clock:u', '-o', '/dev/null', 'true'])
     .status === 0;
+
+export const workload = (name: string) => join(WORKLOADS, 'native', name);
 
 /** Writes a shell script as a command of that name, alone in a new folder, and gives its path. */
 export function shellCommand(name: string, script: string) {

@@ -28,7 +28,10 @@ async function prepare(context: CollectorContext): Promise<Collection> {
   const flags = ['--interpreted-frames-native-stack', ...dumpFlags(folder)];
   const logged = withV8Log(program, { folder, flags, keepAllTiers: options.keepAllTiers ?? false });
   const data = join(folder, DATA_FILE);
-  const session = new PerfSession((target) => perf.recording(events, data, target));
+  const session = new PerfSession(
+    (target) => perf.recording(events, data, target),
+    join(folder, 'perf.messages'),
+  );
   const keeper = new CodeKeeper(folder);
   return {
     invocation: heldAtStart(logged),

@@ -1,4 +1,5 @@
-import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
+import { closeSync, openSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Invocation } from '../collector';
@@ -22,25 +23,34 @@ export function heldAtStart(program: Invocation): Invocation {
  * stderr, change its environment, and answer Ctrl-C by sending it SIGTERM.
  */
 export class PerfSession {
-  private perf: ChildProcessWithoutNullStreams | undefined;
+  private perf: ChildProcess | undefined;
   private ended: Promise<unknown> | undefined;
   private hasAttached = false;
-  private output = '';
 
-  /** `recording` gives the `perf record` command for a target. */
-  constructor(private readonly recording: (target: string[]) => Invocation) {}
+  /**
+   * `recording` gives the `perf record` command for a target. What perf says goes to the file
+   * `messages`: a pipe would end it before it has finished, should this process be killed.
+   */
+  constructor(
+    private readonly recording: (target: string[]) => Invocation,
+    private readonly messages: string,
+  ) {}
 
   /** Samples a process that is `heldAtStart`. It is let go even if perf fails. */
   attach(pid: number): void {
     // perf starts `cat` once it is sampling, and finishes its file when `cat` ends. So an echo says
     // that it is ready, and closing the pipe stops it, even if this process is killed.
     const { command, cwd, env } = this.recording(['--pid', String(pid), '--', 'cat']);
-    const perf = spawn(command[0], command.slice(1), { cwd, env, detached: true });
-    perf.stderr.setEncoding('utf8').on('data', (text: string) => (this.output += text));
-    perf.on('error', (error) => (this.output += error.message));
-    perf.stdin.on('error', () => undefined).write('\n');
-    perf.stdout.once('data', () => (this.hasAttached = true));
-    const echoed = new Promise((resolve) => perf.stdout.once('data', resolve));
+    const stderr = openSync(this.messages, 'w');
+    const stdio: StdioOptions = ['pipe', 'pipe', stderr];
+    const perf = spawn(command[0], command.slice(1), { cwd, env, stdio, detached: true });
+    closeSync(stderr);
+    // Either failure shows as a missing echo.
+    perf.on('error', () => undefined);
+    perf.stdin?.on('error', () => undefined).write('\n');
+    const echoed = new Promise((resolve) => perf.stdout?.once('data', resolve)).then(
+      () => (this.hasAttached = true),
+    );
     this.perf = perf;
     this.ended = new Promise((resolve) => perf.once('close', resolve));
     void Promise.race([echoed, this.ended]).then(() => release(pid));
@@ -48,9 +58,9 @@ export class PerfSession {
 
   /** Gives what perf said if it never got to sample. */
   async finish(): Promise<string | undefined> {
-    this.perf?.stdin.end();
+    this.perf?.stdin?.end();
     await this.ended;
-    return this.hasAttached ? undefined : this.output;
+    return this.hasAttached ? undefined : readFile(this.messages, 'utf8');
   }
 }
 

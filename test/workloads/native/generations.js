@@ -14,6 +14,6 @@ function generation(number) {
 
 for (let number = 0; number < 6; number++) {
   generation(number);
-  gc();
-  gc();
+  globalThis.gc();
+  globalThis.gc();
 }

@@ -19,5 +19,5 @@ globalThis.kept = names.map((name) => eval(`(function ${name}() {})`)).filter((f
 // by moving the others.
 for (let round = 0; round < 3; round++) {
   for (let i = 0; i < 50; i++) hash(200000);
-  gc();
+  globalThis.gc();
 }

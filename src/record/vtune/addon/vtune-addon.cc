@@ -44,7 +44,9 @@ void OnCodeEvent(const v8::JitCodeEvent* event) {
     case v8::JitCodeEvent::CODE_START_LINE_INFO_RECORDING:
     case v8::JitCodeEvent::CODE_ADD_LINE_POS_INFO:
     case v8::JitCodeEvent::CODE_END_LINE_INFO_RECORDING:
-      if (reporter && event->code_type == v8::JitCodeEvent::JIT_CODE) reporter->NotePosition(*event);
+      if (reporter && event->code_type == v8::JitCodeEvent::JIT_CODE) {
+        reporter->NotePosition(*event);
+      }
       break;
     default:
       break;

@@ -87,7 +87,8 @@ inline std::vector<Region> LayOut(const Method& method, uint32_t size,
   std::vector<Open> open{{kNone, 0}};
   for (size_t index = 0; index < ranges.size(); index++) {
     const uint32_t start = ranges[index].offset;
-    const uint32_t end = index + 1 < ranges.size() ? std::min(ranges[index + 1].offset, size) : size;
+    const uint32_t next = index + 1 < ranges.size() ? ranges[index + 1].offset : size;
+    const uint32_t end = std::min(next, size);
     if (start >= end) continue;
 
     const std::vector<Position> stack = InlineStack(ranges[index].position, calls);

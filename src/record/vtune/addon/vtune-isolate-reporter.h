@@ -98,8 +98,9 @@ class IsolateReporter {
   // every compiled version of a function has one name.
   static Title ParseTitle(const std::string& name, const std::string& file) {
     size_t start = name.find(':') + 1;
-    const bool is_loop_entry = name.compare(start, 2, "o*") == 0 || name.compare(start, 2, "o+") == 0;
-    start = std::min(name.find_first_not_of("~^+*'", start + is_loop_entry), name.size());
+    // Code that was compiled for a running loop has an `o` before its mark.
+    if (name.compare(start, 2, "o*") == 0 || name.compare(start, 2, "o+") == 0) start++;
+    start = std::min(name.find_first_not_of("~^+*'", start), name.size());
     std::string label = name.substr(start);
     if (label.empty() || label.front() == ' ') label.insert(0, "(anonymous)");
 

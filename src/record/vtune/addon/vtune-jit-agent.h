@@ -138,7 +138,7 @@ class JitAgent {
 
   std::mutex mutex_;
   NotifyFunction notify_;
-  // Ids under 1000 are reserved by some versions of the collector.
+  // Any number but 0 will do. Intel's examples count from here.
   uint32_t next_id_ = 1000;
   std::map<uintptr_t, std::vector<Region>> live_code_;
 };
