@@ -10,6 +10,8 @@ export interface RanFunction {
   kind: FunctionKind;
   line: number;
   column: number;
+  /** If the collector gives it. */
+  endLine?: number;
   script?: RanScript;
   code?: CodeFunction;
 }
@@ -32,10 +34,11 @@ export class RanScript {
   constructor(
     public loaded: LoadedScript,
     private readonly outlines: Outlines,
+    private readonly isParsed = true,
   ) {}
 
   get outline(): Outline | undefined {
-    return this.outlines.of(this.loaded.file);
+    return this.isParsed ? this.outlines.of(this.loaded.file) : undefined;
   }
 
   /** The sampled function with this code, or else one that stands for it. */
@@ -55,8 +58,11 @@ export class RanScript {
   /** Finds the code of a sampled function. False if the text has no such function there. */
   locate(func: RanFunction): boolean {
     const { outline } = this;
-    if (!outline || func.kind !== FunctionKind.JavaScript || func.line === 0) {
+    if (func.kind !== FunctionKind.JavaScript || func.line === 0) {
       return true;
+    }
+    if (!outline) {
+      return this.isParsed || this.couldStartFunction(func);
     }
     const isShifted = this.loaded.wasWrapped && func.line === 1;
     const column = isShifted ? 0 : func.column;
@@ -72,6 +78,13 @@ export class RanScript {
     func.code = code;
     this.functions.set(code, func);
     return true;
+  }
+
+  /** A weak check for a text that is not parsed. Over many functions, it still shows an edit. */
+  private couldStartFunction({ line, column }: RanFunction): boolean {
+    const { file } = this.loaded;
+    const offset = this.outlines.linesOf(file)?.offsetOf(line, column);
+    return line === 1 || column === 0 || /\S/.test(file.text?.[offset ?? -1] ?? '');
   }
 }
 
@@ -96,6 +109,7 @@ export function listFunctions(
     kind: functions.kind[index],
     line: functions.line[index],
     column: functions.column[index],
+    endLine: functions.endLine[index],
     script: scripts.get(functions.script[index]),
   }));
 }

@@ -5,7 +5,7 @@ import type { Progress } from '../model/progress';
 import { Callees, type Module } from './inlining/callees';
 import { TickPlacer } from './inlining/tick-placer';
 import type { LoadedScript } from './load-script';
-import { isJavaScriptFile, locationOfUrl } from './paths/locations';
+import { isDependency, isJavaScriptFile, locationOfUrl } from './paths/locations';
 import { ProfileRewriter } from './profile-rewriter';
 import { listFunctions, RanScript, type RanFunction, type RanPlace } from './ran-code';
 import { withoutText, type ScriptLibrary } from './script-library';
@@ -23,11 +23,17 @@ export interface Resolution {
 }
 
 const LONGEST_TURN_MS = 50;
+const HUGE_TEXT = 2_000_000;
 
 export async function resolveWithSources(job: Resolution, progress: Progress): Promise<Profile> {
   const { profile, library } = job;
   const outlines = (library.outlines ??= new Outlines());
-  const scripts = new Map([...job.loaded].map(([at, from]) => [at, new RanScript(from, outlines)]));
+  const scripts = new Map(
+    [...job.loaded].map(([index, loaded]) => [
+      index,
+      new RanScript(loaded, outlines, isWorthParsing(loaded, job)),
+    ]),
+  );
   const functions = listFunctions(profile, scripts);
   const misfits = new Set<RanFunction>();
   await inTurns(functions, 'Reading sources', progress, (func) => {
@@ -40,7 +46,11 @@ export async function resolveWithSources(job: Resolution, progress: Progress): P
   const callees = new Callees(profile, functions, moduleFinder(job, scripts, outlines));
   const placer = new TickPlacer(callees, profile.run);
   const shownFunctions = new ShownFunctions(outlines);
-  const shownPlaces = new ShownPlaces(shownFunctions, outlines);
+  const shownPlaces = new ShownPlaces(
+    shownFunctions,
+    outlines,
+    profile.knows.positions === 'every-frame',
+  );
   const rewriter = new ProfileRewriter(profile, job.scriptTable, outlines);
   const framesOf = groupFrames(profile);
   const newFunctions = new Int32Array(functions.length);
@@ -58,6 +68,17 @@ export async function resolveWithSources(job: Resolution, progress: Progress): P
     });
   });
   return rewriter.build(newFunctions);
+}
+
+/**
+ * An imported V8 log has no ticks to place, and needs parsing only to name anonymous functions.
+ * For a huge dependency, that would take longer than reading the log.
+ */
+function isWorthParsing({ file, map }: LoadedScript, { profile, library }: Resolution): boolean {
+  const { positions } = profile.knows;
+  const isLog = library.origin === 'imported' && ['function', 'every-frame'].includes(positions);
+  const isHugeDependency = (file.text?.length ?? 0) > HUGE_TEXT && isDependency(file.location);
+  return !isLog || !isHugeDependency || map !== undefined;
 }
 
 /** Lets other work run now and then, so that a request to cancel can arrive. */
@@ -86,6 +107,8 @@ function markChangedScripts(
   functions: RanFunction[],
   misfits: Set<RanFunction>,
 ): void {
+  // In a live run, a script's own text may have arrived since the last look.
+  library.warnings.forget('changed');
   const tallies = new Map<RanScript | undefined, { all: number; misfits: number }>();
   for (const func of misfits.size > 0 ? functions : []) {
     const tally = tallies.get(func.script) ?? { all: 0, misfits: 0 };

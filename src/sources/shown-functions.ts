@@ -36,7 +36,7 @@ export class ShownFunctions {
   }
 
   private describe(func: RanFunction): ShownFunction {
-    const { script, code, name, kind, line, column } = func;
+    const { script, code, name, kind, line, column, endLine } = func;
     if (!script) {
       return { name, kind, line, column };
     }
@@ -51,13 +51,8 @@ export class ShownFunctions {
     if (code) {
       return this.fromCode(file, code, code.kind === 'top level' ? '' : name);
     }
-    return {
-      file,
-      name: isTopLevel(func.name, func.line, func.column) ? TOP_LEVEL_NAME : name,
-      kind,
-      line,
-      column,
-    };
+    const shownName = isTopLevel(name, line, column) ? TOP_LEVEL_NAME : name;
+    return { file, name: shownName, kind, line, column, endLine };
   }
 
   private fromCode(file: SourceFile, code: CodeFunction, name = ''): ShownFunction {

@@ -22,6 +22,8 @@ export class ShownPlaces {
   constructor(
     private readonly functions: ShownFunctions,
     private readonly outlines: Outlines,
+    /** The profile has V8's own position for every frame, which needs no check. */
+    private readonly isExact: boolean,
   ) {}
 
   /** Two frames if a bundler had moved the code out of its original function, else one. */
@@ -33,6 +35,9 @@ export class ShownPlaces {
     }
     if (script.isChanged) {
       return [unplaced(func, LineGap.None)];
+    }
+    if (this.isExact && place.column !== 0 && !script.loaded.map) {
+      return [{ ...place, func }];
     }
     // Ticks were placed before. A trace has the same fault, and nothing to mend it with.
     if (place.func.code && script.outline?.ownSpans(place.func.code, place.line).length === 0) {

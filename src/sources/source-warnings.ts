@@ -33,6 +33,10 @@ export class SourceWarnings {
     this.files.set(problem, (this.files.get(problem) ?? new Set<string>()).add(location));
   }
 
+  forget(problem: Problem): void {
+    this.files.delete(problem);
+  }
+
   /** Those added so far, and those that the resolved profile itself shows. */
   sentencesFor(resolved: Profile): string[] {
     const ambiguous = resolved.scripts.filter(({ candidates }) => candidates !== undefined);

@@ -151,6 +151,21 @@ describe('a file on this machine', () => {
     expect(scripts).toEqual([{ url: path, file: path, localPath: path }]);
   });
 
+  it.each([
+    ['', []],
+    ['\n', [expect.stringContaining('x.js is not what ran')]],
+  ])(
+    'is checked without parsing if it is a huge dependency in a log (edit: %j)',
+    async (edit, warnings) => {
+      const name = join('node_modules', 'p', 'x.js');
+      const url = join(folderWith({ [name]: `${edit}\n${CODE}//${'x'.repeat(2_000_000)}` }), name);
+      const profile = profileOf([[{ url, name: 'a', start: [2, 11] }]], { positions: 'function' });
+      const resolved = await resolve(profile);
+      expect(resolved.warnings).toEqual(warnings);
+      expect(resolved.functions.endLine[0]).toBe(0);
+    },
+  );
+
   it('gets heat by function, and a warning, if it was edited after an imported profile', async () => {
     const path = join(folderWith({ 'x.js': `// One.\n// Two.\n${CODE}` }), 'x.js');
     const resolved = await resolve(profileOf([tickIn(path)]));
