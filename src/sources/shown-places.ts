@@ -3,7 +3,7 @@ import type { OriginalPosition, SourceMap } from './maps/source-map';
 import type { RanPlace, RanScript } from './ran-code';
 import type { ShownFunction, ShownFunctions } from './shown-functions';
 import type { Outlines } from './source-file';
-import { LONGEST_WRITTEN_LINE, type Span } from './syntax/text-lines';
+import { LONGEST_WRITTEN_LINE, START_OF_CODE, type Span } from './syntax/text-lines';
 
 /** A frame in an original file. An unknown line or column is 0. */
 export interface ShownPlace {
@@ -13,8 +13,6 @@ export interface ShownPlace {
   lineGap: LineGap;
 }
 
-/** Mappings on white space and closing marks often belong to the statement before. */
-const START_OF_CODE = /[^\s,;)\]}]/;
 /** Enough of a generated line to see whether it holds several original ones. */
 const EXAMINED_CHARACTERS = 5000;
 
@@ -43,9 +41,14 @@ export class ShownPlaces {
     if (place.func.code && script.outline?.ownSpans(place.func.code, place.line).length === 0) {
       return [unplaced(func, LineGap.InlinedCode)];
     }
-    const { map, file, wasWrapped } = script.loaded;
-    const column = wasWrapped && place.line === 1 ? 0 : place.column;
-    const original = map && this.findOriginal({ ...place, column }, script, map);
+    const column = script.loaded.wasWrapped && place.line === 1 ? 0 : place.column;
+    return this.translate({ ...place, column }, script, func);
+  }
+
+  private translate(place: RanPlace, script: RanScript, func: ShownFunction): ShownPlace[] {
+    const { map, file } = script.loaded;
+    const { column } = place;
+    const original = map && this.findOriginal(place, script, map);
     if (original === 'several') {
       return [unplaced(func, LineGap.MinifiedCode)];
     }
@@ -58,9 +61,8 @@ export class ShownPlaces {
     if (column === 0 && this.isMinified(place, script)) {
       return [unplaced(func, LineGap.MinifiedCode)];
     }
-
     const isCode = script.outline?.hasCodeOn(place.line) !== false;
-    return [isCode ? { ...place, func, column } : unplaced(func, LineGap.None)];
+    return [isCode ? { ...place, func } : unplaced(func, LineGap.None)];
   }
 
   /** A line can also be long because of a text or a table, which leaves its number useful. */
@@ -139,6 +141,7 @@ export class ShownPlaces {
     );
     const matching = (pattern: RegExp): number[] =>
       columns.filter((column) => pattern.test(file.text?.[whole.start + column - 1] ?? ''));
+    // Mappings on white space and closing marks often belong to the statement before.
     const choices = [matching(START_OF_CODE), matching(/\S/), columns];
     return choices.find((choice) => choice.length > 0) ?? [toColumn(spans[0].start)];
   }

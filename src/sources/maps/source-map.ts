@@ -2,7 +2,13 @@ import { decodedMappings, type SourceMapSegment } from '@jridgewell/trace-mappin
 import { isDependency } from '../paths/locations';
 import type { SourceFile } from '../source-file';
 import { countWhile, TextLines } from '../syntax/text-lines';
-import { findMapUrl, readSourceMap, type FileAccess, type SourceMapFile } from './read-source-map';
+import {
+  findMapUrl,
+  readSourceMap,
+  type FileAccess,
+  type MapFault,
+  type SourceMapFile,
+} from './read-source-map';
 
 export interface OriginalPosition {
   file: SourceFile;
@@ -12,7 +18,7 @@ export interface OriginalPosition {
   name?: string;
 }
 
-export type MapProblem = 'missing' | 'damaged' | 'cyclic' | 'stale';
+export type MapProblem = MapFault | 'cyclic' | 'stale';
 
 export interface MapContext extends FileAccess {
   /** Where a file that is not at its recorded location has been found. */

@@ -2,7 +2,13 @@ import type { ParserPlugin } from '@babel/parser';
 import { emptyContents, TOP_LEVEL_NAME, type CodeFunction, type Contents } from './code-function';
 import { findFunctionBodies } from './function-bodies';
 import { Mark, readContents, type Source } from './read-contents';
-import { countWhile, LONGEST_WRITTEN_LINE, type Span, type TextLines } from './text-lines';
+import {
+  countWhile,
+  LONGEST_WRITTEN_LINE,
+  START_OF_CODE,
+  type Span,
+  type TextLines,
+} from './text-lines';
 
 const COMMON_PLUGINS: ParserPlugin[] = [
   'decorators-legacy',
@@ -118,7 +124,7 @@ export class Outline {
   ownsLine(func: CodeFunction, line: number): boolean {
     const spans = this.ownSpans(func, line);
     // The `});` after a callback is not code that runs.
-    const code = spans.length > 1 ? /[^\s,;)\]}]/ : /\S/;
+    const code = spans.length > 1 ? START_OF_CODE : /\S/;
     return spans.some((span) => this.hasCode(span, code));
   }
 

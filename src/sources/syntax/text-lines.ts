@@ -4,6 +4,9 @@ const LINE_BREAK = /\r\n?|[\n\u2028\u2029]/g;
 /** Code on a longer line was put there by a minifier. */
 export const LONGEST_WRITTEN_LINE = 1000;
 
+/** Anything but white space and the marks that close or separate. */
+export const START_OF_CODE = /[^\s,;)\]}]/;
+
 export interface Span {
   start: number;
   end: number;

@@ -4,32 +4,38 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ts from 'typescript';
 import { describe, expect, it } from 'vitest';
-import { record, report } from '../../support/cli';
+import { openRun } from '../../../src/engine/engine';
+import { record } from '../../support/cli';
 import { NODES } from '../../support/nodes';
 import { QUARTER_LINE, THREE_QUARTERS_LINE, tool, typeScriptProject } from './typescript-project';
 
 const node = process.execPath;
 
+async function open(path: string, project: string) {
+  const run = await openRun([path], { workspaceFolders: [project] });
+  const inWork = <Row extends { file: string | null }>({ rows }: { rows: Row[] }) =>
+    rows.filter(({ file }) => file === join(project, 'src', 'work.ts'));
+  return {
+    lines: inWork(run.view('lines', {}, {})),
+    functions: inWork(run.view('functions', {}, {})),
+    warnings: run.view('overview', {}, {}).warnings.join(),
+  };
+}
+
 async function expectSplit(run: string, project: string) {
-  const work = join(project, 'src', 'work.ts');
-  const [lines, functions] = await Promise.all([
-    report(run, 'lines', [], project),
-    report(run, 'functions', [], project),
-  ]);
-  const samplesAt = (line: number) =>
-    lines.rows.find((row) => row.file === work && row.line === line)?.selfSamples ?? 0;
+  const { lines, functions, warnings } = await open(run, project);
+  const samplesAt = (line: number) => lines.find((row) => row.line === line)?.self.samples ?? 0;
   const [quarter, threeQuarters] = [samplesAt(QUARTER_LINE), samplesAt(THREE_QUARTERS_LINE)];
-  const inWork = functions.rows.filter((row) => row.file === work);
-  const splitWork = inWork.find((row) => row.name === 'splitWork');
+  const splitWork = functions.find((row) => row.name === 'splitWork');
 
   expect(splitWork).toMatchObject({ line: 10 });
-  expect(quarter + threeQuarters).toBeGreaterThan(0.6 * splitWork.selfSamples);
+  expect(quarter + threeQuarters).toBeGreaterThan(0.6 * splitWork!.self.samples!);
   expect(Math.abs(quarter / (quarter + threeQuarters) - 0.25)).toBeLessThan(0.06);
-  expect(inWork).toContainEqual(expect.objectContaining({ name: 'runJobs', line: 22 }));
-  expect(inWork).toContainEqual(
+  expect(functions).toContainEqual(expect.objectContaining({ name: 'runJobs', line: 22 }));
+  expect(functions).toContainEqual(
     expect.objectContaining({ name: 'seeds.forEach callback', line: 27 }),
   );
-  expect(lines.warnings.join()).not.toMatch(/source map|what ran/);
+  expect(warnings).not.toMatch(/source map|what ran/);
 }
 
 async function recordSplit(project: string, command: string[], flags: string[] = []) {
@@ -158,14 +164,12 @@ describe('a minified bundle', () => {
     const project = typeScriptProject();
     bundle(project, { minify: true });
     const run = await recordSplit(project, [node, 'dist/main.js']);
-    const [lines, functions] = await Promise.all([report(run, 'lines'), report(run, 'functions')]);
+    const { lines, functions, warnings } = await open(run, project);
 
-    const work = join(project, 'src', 'work.ts');
-    const splitWork = { name: 'splitWork', file: work, line: 10 };
-    expect(functions.rows).toContainEqual(expect.objectContaining(splitWork));
-    expect(functions.rows[0].file).toBe(work);
-    expect(lines.rows.filter((row) => row.file === work)).toEqual([]);
-    expect(lines.warnings.join()).toMatch(/work\.ts ran minified/);
+    expect(functions).toContainEqual(expect.objectContaining({ name: 'splitWork', line: 10 }));
+    expect(functions[0].self.samples).toBeGreaterThan(100);
+    expect(lines).toEqual([]);
+    expect(warnings).toMatch(/work\.ts ran minified/);
   });
 
   it('gives lines where the collector gives columns', async () => {
