@@ -10,6 +10,7 @@ const FLAGS = [
   '--disable-getting-started-override',
   '--ignore-last-opened',
 ];
+const ENDINGS = ['exit', 'SIGINT', 'SIGTERM', 'SIGHUP'];
 const LISTENING = /HTTP server listening on (http:\S+)/;
 
 export interface CodeServer {
@@ -41,11 +42,12 @@ export async function startCodeServer(
     }
   }
   async function stop(): Promise<void> {
-    process.off('exit', killGroup);
+    ENDINGS.forEach((ending) => process.off(ending, killGroup));
     killGroup();
     await exited;
   }
-  process.once('exit', killGroup);
+  // In a process group of its own, it would outlive this process and its terminal.
+  ENDINGS.forEach((ending) => process.once(ending, killGroup));
 
   const log: string[] = [];
   for await (const line of child.stdout ? createInterface(child.stdout) : []) {

@@ -22,9 +22,6 @@ async function serve(editor: Editor): Promise<void> {
   const env = { ...process.env, PASSWORD: password, HASHED_PASSWORD: undefined };
   const flags = [...OPTIONS, '--auth', 'password', EXAMPLES];
   const server = await startCodeServer(editor, HOME, flags, env);
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.once(signal, () => void server.stop());
-  }
   console.log(`\nOpen ${server.url} in a browser. The password is ${password}`);
   console.log('Press Ctrl-C to stop.');
 }
