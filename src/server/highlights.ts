@@ -52,7 +52,7 @@ function runBadges(run: Run, selection: Selection): FileBadge[] {
     return {
       path,
       // A badge has room for two characters.
-      badge: String(Math.min(Math.round(100 * self.share), 99)),
+      badge: `${Math.min(Math.round(100 * self.share), 99)}%`.slice(0, 2),
       tooltip: `${shareText(self.share)} of the run`,
       colour: 'heatMark',
     };
