@@ -1,5 +1,6 @@
 import { inMebibytes, LIMITS, overLimit } from '../limits';
-import { JsonScanner, OUT_OF_BYTES } from './json-scanner';
+import { JsonScanner } from './json-scanner';
+import { OUT_OF_BYTES } from './scalar-scanner';
 
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 

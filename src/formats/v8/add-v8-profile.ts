@@ -1,6 +1,7 @@
 import { NONE, TIME_METRIC } from '../../model/profile';
 import type { ProfileBuilder } from '../../model/profile-builder';
 import type { SampleList } from '../../model/sample-list';
+import { ROOT_NAME } from './call-frame';
 import { SampleDealer } from './line-shares';
 import { NodeStacks, type StackOptions } from './node-stacks';
 import { NodeTree } from './node-tree';
@@ -18,6 +19,12 @@ export function addV8Profile(
   options: StackOptions,
 ): boolean {
   const tree = new NodeTree(profile);
+  if (
+    tree.hasSeveralRoots &&
+    profile.callFrames.some((frame) => frame.functionName === ROOT_NAME)
+  ) {
+    builder.warn("Some calls in the profile have no caller, so callers' totals may be too low.");
+  }
   const hasSampleLines = profile.sampleLine.length > 0;
   const shareStacks = options.shareStacks || hasSampleLines;
   const stacks = new NodeStacks(profile, tree, builder, { ...options, shareStacks });

@@ -27,6 +27,10 @@ export class NodeTree {
     }
   }
 
+  get hasSeveralRoots(): boolean {
+    return this.parent.includes(NONE, this.parent.indexOf(NONE) + 1);
+  }
+
   /** `NONE` if no node has that id. */
   rowOf(id: number): number {
     const { rowOfSmallId } = this;

@@ -1,6 +1,7 @@
 import type { ThreadInfo } from '../../model/profile';
 import * as Byte from '../json/byte';
 import type { JsonScanner } from '../json/json-scanner';
+import { KeySet } from '../json/key-set';
 import { TracedProfile } from './traced-profile';
 import type { V8Profile } from './v8-profile';
 
@@ -9,8 +10,11 @@ export interface ThreadProfile {
   profile: V8Profile;
 }
 
+const EVENT_MEMBERS = ['name', 'args', 'id', 'id2', 'pid', 'tid', 'ts', 'ph'] as const;
+const EVENT_KEYS = new KeySet([...EVENT_MEMBERS]);
+
 /** Where in the window each member of an event starts. */
-type EventMembers = Partial<Record<'name' | 'args' | 'id' | 'id2' | 'pid' | 'tid' | 'ts', number>>;
+type EventMembers = Partial<Record<(typeof EVENT_MEMBERS)[number], number>>;
 
 /** Picks the CPU profiles out of a Chrome trace's events. */
 export class TraceReader {
@@ -26,6 +30,7 @@ export class TraceReader {
     const { json } = this;
     const members = this.skimEvent();
     const end = json.position;
+    this.hasEvents ||= members.ph !== undefined;
     if (members.name !== undefined && members.args !== undefined) {
       json.position = members.name;
       this.readNamedEvent(json.peek() === Byte.QUOTE ? json.string() : '', members, members.args);
@@ -34,46 +39,31 @@ export class TraceReader {
   }
 
   finish(warn: (sentence: string) => void): ThreadProfile[] {
-    const threads = [...this.profiles.values()].map((traced) => {
-      if (traced.hasUnevenChunk) {
-        warn('Some samples in the trace have no time, so times after them may be too early.');
-      }
-      const { pid, tid } = traced;
-      const name = this.threadNames.get(`${pid}:${tid}`) ?? `thread ${tid}`;
-      const profile = traced.finish();
-      const info = { name, process: this.processNames.get(pid), pid };
-      return { thread: `${pid}:${tid}`, info, profile, ...timeSpan(profile) };
-    });
-    // Tracing and the inspector can each profile a thread, which would count its time twice.
-    const kept = new Map<string, typeof threads>();
-    for (const candidate of threads.toSorted((a, b) => b.end - b.start - (a.end - a.start))) {
-      const others = kept.get(candidate.thread) ?? [];
-      if (others.some(({ start, end }) => candidate.start < end && start < candidate.end)) {
-        warn('The trace profiles a thread twice at once; only the longer profile is shown.');
-      } else {
-        kept.set(candidate.thread, [...others, candidate]);
-      }
+    const traced = [...this.profiles.values()];
+    if (traced.some(({ hasUnevenChunk }) => hasUnevenChunk)) {
+      warn('Some samples in the trace have no time, so times after them may be too early.');
     }
-    return threads.filter((thread) => kept.get(thread.thread)?.includes(thread));
+    const overlapped = findOverlapped(traced);
+    if (overlapped.size > 0) {
+      warn('The trace profiles a thread twice at once; only the longer profile is shown.');
+    }
+    return traced
+      .filter((profile) => !overlapped.has(profile))
+      .map((profile) => ({ info: this.threadOf(profile), profile: profile.finish() }));
+  }
+
+  private threadOf({ pid, tid }: TracedProfile): ThreadInfo {
+    const name = this.threadNames.get(`${pid}:${tid}`) ?? `thread ${tid}`;
+    return { name, process: this.processNames.get(pid), pid };
   }
 
   private skimEvent(): EventMembers {
     const { json } = this;
     const members: EventMembers = {};
     for (let more = json.enterObject(); more; more = json.nextMember()) {
-      const key = json.key();
-      switch (key) {
-        case 'name':
-        case 'args':
-        case 'id':
-        case 'id2':
-        case 'pid':
-        case 'tid':
-        case 'ts':
-          members[key] = json.position;
-          break;
-        case 'ph':
-          this.hasEvents = true;
+      const key = json.keyIn(EVENT_KEYS);
+      if (key !== undefined) {
+        members[key] = json.position;
       }
       json.skipValue();
     }
@@ -129,7 +119,21 @@ export class TraceReader {
   }
 }
 
-function timeSpan({ startTime = 0, timeDelta }: V8Profile): { start: number; end: number } {
-  const end = timeDelta.toArray().reduce((time, delta) => time + delta, startTime);
-  return { start: startTime, end };
+/** Tracing and the inspector can both profile a thread, which would count its time twice. */
+function findOverlapped(profiles: TracedProfile[]): Set<TracedProfile> {
+  const spans = profiles.map((profile) => ({ profile, ...profile.timeSpan() }));
+  const latestOfThread = new Map<string, (typeof spans)[number]>();
+  const overlapped = new Set<TracedProfile>();
+  for (const span of spans.sort((a, b) => a.start - b.start)) {
+    const thread = `${span.profile.pid}:${span.profile.tid}`;
+    const latest = latestOfThread.get(thread);
+    if (latest && span.start < latest.end) {
+      const isLonger = span.end - span.start > latest.end - latest.start;
+      overlapped.add(isLonger ? latest.profile : span.profile);
+    }
+    if (!overlapped.has(span.profile)) {
+      latestOfThread.set(thread, span);
+    }
+  }
+  return overlapped;
 }

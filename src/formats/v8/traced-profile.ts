@@ -35,6 +35,8 @@ export class TracedProfile {
     const { sampleNodeId, timeDelta, sampleLine, sampleColumn } = this.profile;
     const firstSample = sampleNodeId.length;
     this.readMembers();
+    // It stands in until the event that has the real start, which a trace may have lost.
+    this.profile.startTime ??= writtenAt;
     const endSample = sampleNodeId.length;
     checkSampleCount(endSample);
     this.hasUnevenChunk ||= timeDelta.length !== endSample;
@@ -42,6 +44,11 @@ export class TracedProfile {
       column.length = Math.min(column.length, endSample);
     }
     this.chunks.push({ writtenAt, firstSample, endSample });
+  }
+
+  timeSpan(): { start: number; end: number } {
+    const { startTime: start = 0, timeDelta } = this.profile;
+    return { start, end: timeDelta.toArray().reduce((time, delta) => time + delta, start) };
   }
 
   finish(): V8Profile {
@@ -54,7 +61,6 @@ export class TracedProfile {
         putInOrder(column.toArray(sampleNodeId.length), chunks);
       }
     }
-    profile.startTime ??= chunks.at(0)?.writtenAt;
     return profile;
   }
 

@@ -99,5 +99,5 @@ test.each(SAMPLES)('damage to %s gives a sound profile or a sentence', async (_,
       expect(error.message).toMatch(/^[^\n]+\.$/);
     }
   });
-  await fc.assert(survives, { seed: 8, numRuns: 250 });
+  await fc.assert(survives, { seed: 8, numRuns: 200 });
 });

@@ -126,6 +126,12 @@ describe('damage', () => {
     expect(profile.warnings.filter((warning) => warning.includes('incomplete'))).toHaveLength(1);
   });
 
+  test('a node that no other calls keeps its samples, with a warning', async () => {
+    const profile = await read(changedProfile(({ nodes }) => (nodes[1].children = [])));
+    expect(sums(profile)).toEqual({ 'a:3': 30, 'b:11': 60 });
+    expect(profile.warnings.join()).toContain('no caller');
+  });
+
   test('a second profile after the first is not passed over in silence', async () => {
     expect((await read(text + text)).warnings.join()).toContain(`damaged at byte ${text.length}`);
   });
