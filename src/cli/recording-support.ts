@@ -22,8 +22,10 @@ export function outputOption(): Option {
 export async function follow(start: () => Promise<Recording>): Promise<RecordingResult> {
   // A closed terminal or pipe must not cost the run.
   process.stderr.on('error', ignore);
+  let wasSignalled = false;
   // The listeners come first: the program may be running before `start` has returned.
   const stop = (signal: NodeJS.Signals): void => {
+    wasSignalled = true;
     starting.then((recording) => recording.stop(signal), ignore);
   };
   STOP_SIGNALS.forEach((signal) => process.on(signal, stop));
@@ -31,7 +33,7 @@ export async function follow(start: () => Promise<Recording>): Promise<Recording
   try {
     const result = await (await starting).result;
     announce(result);
-    return result;
+    return { ...result, stopped: result.stopped || wasSignalled };
   } finally {
     STOP_SIGNALS.forEach((signal) => process.off(signal, stop));
     process.stderr.off('error', ignore);

@@ -15,6 +15,9 @@ const LAST_OUTPUT_MS = 500;
 /** Wrappers such as npm pass Ctrl-C on, so one key press can arrive twice. */
 const ECHO_MS = 1000;
 
+/** Ctrl-C can end a shell before its children have been looked for, so they are known beforehand. */
+const CENSUS_MS = 2000;
+
 /** The running command, with all the processes that it starts. */
 export class Program {
   /** The status that a shell would report, once the program and any Stop are over. */
@@ -91,6 +94,8 @@ export class Program {
   }
 
   private async waitFor(child: ChildProcess): Promise<number> {
+    // On Windows a list of processes is too slow to take this often.
+    const census = process.platform === 'win32' ? undefined : setInterval(() => void this.tree.findMembers(), CENSUS_MS);
     const closed = new Promise((resolve) => child.on('close', resolve));
     const exitCode = await new Promise<number>((resolve) => {
       child.on('exit', (code, signal) => {
@@ -100,6 +105,7 @@ export class Program {
       child.on('error', () => resolve(1));
     });
     this.hasExited = true;
+    clearInterval(census);
     await this.stopping?.done;
     this.watchdog.dismiss();
     await Promise.race([closed, delay(LAST_OUTPUT_MS, undefined, { ref: false })]);

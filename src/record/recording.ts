@@ -102,9 +102,7 @@ interface StartedRecording {
 
 async function finish(started: StartedRecording, progress: Progress): Promise<RecordingResult> {
   const { invocation, folder, collection, program } = started;
-  const startTime = performance.now();
   const exitCode = await program.exitCode;
-  const elapsedMs = performance.now() - startTime;
   const ending = { exitCode, stopped: program.wasStopped, warnings: [] };
   const failed = exitCode !== 0 && !program.wasStopped;
 
@@ -116,7 +114,7 @@ async function finish(started: StartedRecording, progress: Progress): Promise<Re
   try {
     const profile = await collection.collect(progress);
     await saveRun(folder, { ...profile, run: { ...profile.run, exitCode } });
-    const problem = failed ? explainEarlyFailure(exitCode, elapsedMs) : undefined;
+    const problem = failed ? explainEarlyFailure(exitCode, profile) : undefined;
     return { ...ending, output: folder.manifest.output, problem, warnings: profile.warnings };
   } catch (error) {
     if (error instanceof InputError) {

@@ -3,9 +3,10 @@ import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
 import which from 'which';
 import { InputError } from '../model/input-error';
+import type { Profile } from '../model/profile';
 import type { Invocation } from './collector';
 
-/** A program that fails sooner than this has hardly begun its work. */
+/** A program that fails after less sampled time than this has hardly begun its work. */
 const START_MS = 1000;
 
 export function isNodeExecutable(path: string): boolean {
@@ -53,8 +54,8 @@ export function explainMissingScript({ command, cwd }: Invocation): string | und
   }
 }
 
-export function explainEarlyFailure(exitCode: number, elapsedMs: number): string | undefined {
-  return elapsedMs < START_MS
+export function explainEarlyFailure(exitCode: number, profile: Profile): string | undefined {
+  return profile.endTime - profile.startTime < START_MS
     ? `The program failed with exit code ${exitCode} right after it started; see its output for the cause.`
     : undefined;
 }

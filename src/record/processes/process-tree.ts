@@ -21,6 +21,7 @@ export class ProcessTree {
   async findMembers(): Promise<void> {
     // Without a list, the members that are known can still be stopped.
     const processes = await listProcesses().catch(() => []);
+    this.forgetEnded();
     // The loop also visits the members that it adds.
     for (const member of this.members) {
       for (const { pid, parentPid } of processes) {
@@ -54,12 +55,16 @@ export class ProcessTree {
   }
 
   private targets(): number[] {
-    // The id of an ended process may be given to a stranger, so it is forgotten.
+    this.forgetEnded();
+    return [...this.members].filter((pid) => !(this.sparesRoot && pid === this.root));
+  }
+
+  /** The id of an ended process may be given to a stranger. */
+  private forgetEnded(): void {
     for (const pid of this.members) {
       if (!isRunning(pid)) {
         this.members.delete(pid);
       }
     }
-    return [...this.members].filter((pid) => !(this.sparesRoot && pid === this.root));
   }
 }

@@ -51,6 +51,17 @@ describe.skipIf(isWindows)('a signal to the recorder', () => {
     expect(msIn(await readProfile([recording.run]), 'lastWork')).toBeGreaterThan(15);
   });
 
+  test('ends a process whose parent has gone', async () => {
+    const cwd = project({ 'main.js': `console.log('pid ' + process.pid); setTimeout(() => {}, ${LONG});` });
+    const script = `sh -c 'node main.js & sleep 3'; echo orphaned; sleep 30`;
+    const recording = startRecord(cwd, ['sh', '-c', script]);
+    const [, pid] = await recording.prints(/pid (\d+)/);
+    await recording.prints(/orphaned/);
+    recording.child.kill('SIGTERM');
+    expect((await recording.ended).status).toBe(143);
+    await expectToEnd(Number(pid));
+  });
+
   test('kills a program that cannot run its handler', async () => {
     const cwd = project({ 'main.js': `process.on('SIGINT', () => {}); ${STUCK}` });
     const recording = startRecord(cwd, ['node', 'main.js']);
@@ -92,7 +103,7 @@ describe('when the recorder is killed', () => {
   }
 
   test.each(['inspector', 'precise'])(
-    'the program ends, and a %s run is recovered',
+    'the program ends, and its %s run is recovered',
     async (collector) => {
       const { run, recover, temporary } = await abandon(collector);
       expect(JSON.parse((await recover('--list', '--json')).stdout)).toEqual([
