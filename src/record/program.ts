@@ -16,7 +16,7 @@ const LAST_OUTPUT_MS = 500;
 const ECHO_MS = 1000;
 
 /** Ctrl-C can end a shell before its children have been looked for, so they are known beforehand. */
-const CENSUS_MS = 2000;
+const CENSUS_MS = 1000;
 
 /** The running command, with all the processes that it starts. */
 export class Program {
@@ -94,8 +94,7 @@ export class Program {
   }
 
   private async waitFor(child: ChildProcess): Promise<number> {
-    // On Windows a list of processes is too slow to take this often.
-    const census = process.platform === 'win32' ? undefined : setInterval(() => void this.tree.findMembers(), CENSUS_MS);
+    const census = setInterval(() => this.tree.noteChildren(), CENSUS_MS);
     const closed = new Promise((resolve) => child.on('close', resolve));
     const exitCode = await new Promise<number>((resolve) => {
       child.on('exit', (code, signal) => {

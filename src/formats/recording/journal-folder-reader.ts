@@ -11,7 +11,6 @@ import type { RecordingReader } from './recording-reader';
 export class JournalFolderReader implements RecordingReader {
   private readonly builder = new ProfileBuilder();
   private readonly journals = new Map<string, JournalReader>();
-  private lastRead: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly folder: string) {
     this.builder.declareKnowledge({ positions: 'line-totals' });
@@ -24,14 +23,7 @@ export class JournalFolderReader implements RecordingReader {
     );
   }
 
-  read(progress: Progress = {}): Promise<Profile> {
-    // Two reads at once would add the same entries twice.
-    const profile = this.lastRead.then(() => this.catchUp(progress));
-    this.lastRead = profile.catch(() => undefined);
-    return profile;
-  }
-
-  private async catchUp({ onProgress, signal }: Progress): Promise<Profile> {
+  async read({ onProgress, signal }: Progress = {}): Promise<Profile> {
     const files = await readdir(this.folder);
     const journals = files.filter((file) => file.endsWith(JOURNAL_SUFFIX)).sort();
     for (const [index, file] of journals.entries()) {

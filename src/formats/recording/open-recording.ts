@@ -2,11 +2,12 @@ import { InputError } from '../../model/input-error';
 import { logFolderReader } from '../v8-log/log-folder-reader';
 import { JournalFolderReader } from './journal-folder-reader';
 import { readManifest } from './manifest';
+import { oneReadAtATime } from './one-read-at-a-time';
 import type { RecordingReader } from './recording-reader';
 
 /** The collectors whose folders can be read while the program runs. */
 const READERS = new Map<string, (folder: string) => RecordingReader>([
-  ['inspector', (folder) => new JournalFolderReader(folder)],
+  ['inspector', (folder) => oneReadAtATime(new JournalFolderReader(folder))],
   ['precise', logFolderReader],
 ]);
 

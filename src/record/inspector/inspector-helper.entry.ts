@@ -33,10 +33,15 @@ async function record(session: Session): Promise<void> {
 }
 
 const session = new Session();
-// However this thread ends, the program must not be left waiting for it.
-process.on('exit', () => {
+
+function leave(): void {
   session.disconnect();
   announce(HelperState.Finished);
-});
+}
+
+// However this thread ends, the program must not be left waiting for it.
+process.on('exit', leave);
 session.connectToMainThread();
-void record(session).finally(() => process.exit());
+// It then idles until the process ends. The main thread answers the disconnection, and Node aborts
+// if that answer meets a thread that is shutting down.
+void record(session).finally(leave);

@@ -32,6 +32,16 @@ export function isRunning(pid: number): boolean {
   }
 }
 
+/** Linux lists the children of a process's main thread in one small file. Elsewhere: none. */
+export function childrenIfCheap(pid: number): number[] {
+  try {
+    const list = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8');
+    return list.match(/\d+/g)?.map(Number) ?? [];
+  } catch {
+    return [];
+  }
+}
+
 export async function outputOf(program: string, args: string[]): Promise<string> {
   const options = { maxBuffer: Infinity, windowsHide: true };
   return (await promisify(execFile)(program, args, options)).stdout;

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { isRunning, listProcesses } from './process-list';
+import { childrenIfCheap, isRunning, listProcesses } from './process-list';
 
 /** How long a program may take to shut down before it is killed. */
 export const GRACE_MS = 5000;
@@ -29,6 +29,14 @@ export class ProcessTree {
           this.members.add(pid);
         }
       }
+    }
+  }
+
+  /** A look that is cheap enough to repeat, and finds nothing on some systems. */
+  noteChildren(): void {
+    this.forgetEnded();
+    for (const member of this.members) {
+      childrenIfCheap(member).forEach((child) => this.members.add(child));
     }
   }
 

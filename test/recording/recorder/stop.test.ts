@@ -51,9 +51,11 @@ describe.skipIf(isWindows)('a signal to the recorder', () => {
     expect(msIn(await readProfile([recording.run]), 'lastWork')).toBeGreaterThan(15);
   });
 
-  test('ends a process whose parent has gone', async () => {
-    const cwd = project({ 'main.js': `console.log('pid ' + process.pid); setTimeout(() => {}, ${LONG});` });
-    const script = `sh -c 'node main.js & sleep 3'; echo orphaned; sleep 30`;
+  test.runIf(process.platform === 'linux')('ends a process whose parent has gone', async () => {
+    const cwd = project({
+      'main.js': `console.log('pid ' + process.pid); setTimeout(() => {}, ${LONG});`,
+    });
+    const script = `sh -c 'node main.js & sleep 2.5'; echo orphaned; sleep 30`;
     const recording = startRecord(cwd, ['sh', '-c', script]);
     const [, pid] = await recording.prints(/pid (\d+)/);
     await recording.prints(/orphaned/);
