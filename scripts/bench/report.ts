@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import type { Locator } from 'playwright-core';
-import { ReportPage } from '../../test/support/report-page';
+import { ReportPage, STILL_EXPLORER } from '../../test/support/report-page';
 import { Workbench } from '../../test/support/workbench';
 import { generateProfile } from './generate-profile';
 import { costOfNode, median, ROOT, scratchFolder, type Measurement } from './measure';
@@ -38,7 +38,7 @@ export async function run(): Promise<Measurement[]> {
   generateProfile(join(folder, 'long.cpuprofile'), { nodes: 50_000, samples: 1_000_000 });
   const compilerNodes = profileCompiler(folder, 'compiler.cpuprofile');
 
-  const workbench = await Workbench.start(folder, { settings: { 'explorer.autoReveal': false } });
+  const workbench = await Workbench.start(folder, STILL_EXPLORER);
   try {
     return [
       await timeToHeat(workbench, 'large.cpuprofile'),
@@ -68,10 +68,10 @@ function profileCompiler(folder: string, name: string): number {
 /** From the click in the menu, with the server not yet started. */
 async function timeToHeat(workbench: Workbench, name: string): Promise<Measurement> {
   await workbench.openFile('src/part-0.js');
+  // Lets the workbench finish its own start.
+  await sleep(5000);
   await new ReportPage(workbench).explorerItem(name).click({ button: 'right' });
   await workbench.page.getByRole('menuitem', { name: 'Open as Profile' }).hover();
-  // Lets the workbench finish its own start.
-  await sleep(3000);
   const started = performance.now();
   await workbench.page.keyboard.press('Enter');
   await workbench.editor('part-0.js').locator('.view-line [class*=ced-]').first().waitFor();

@@ -2,6 +2,9 @@
 import axe from 'axe-core';
 import type { Workbench } from './workbench';
 
+/** Keeps the explorer from selecting the open file, and from scrolling to it. */
+export const STILL_EXPLORER = { settings: { 'explorer.autoReveal': false } };
+
 export class ReportPage {
   constructor(private readonly workbench: Workbench) {}
 
@@ -13,10 +16,26 @@ export class ReportPage {
     return this.workbench.page.getByRole('treeitem', { name }).first();
   }
 
+  /** A workbench that is still starting closes its menus, so this may take several tries. */
+  async explorerMenu(file: string, name: string) {
+    const item = this.workbench.page.getByRole('menuitem', { name });
+    for (let triesLeft = 10; ; triesLeft--) {
+      try {
+        await this.explorerItem(file).click({ button: 'right' });
+        // A menu ignores the mouse for its first 100 ms.
+        return await item.click({ delay: 150, timeout: 5000 });
+      } catch (error) {
+        if (triesLeft === 0) {
+          throw error;
+        }
+        await this.workbench.page.keyboard.press('Escape');
+      }
+    }
+  }
+
   /** Opens a file of the folder from the explorer's menu, and waits for its report. */
   async open(name: string) {
-    await this.explorerItem(name).click({ button: 'right' });
-    await this.workbench.menu('Open as Profile');
+    await this.explorerMenu(name, 'Open as Profile');
     await this.frame.getByRole('heading', { level: 1, name }).waitFor();
     await this.settled();
   }

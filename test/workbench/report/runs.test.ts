@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { generateProfile } from '../../../scripts/bench/generate-profile';
 import { record, scratchFolder, WORKLOADS } from '../../support/cli';
-import { ReportPage } from '../../support/report-page';
+import { ReportPage, STILL_EXPLORER } from '../../support/report-page';
 import { useWorkbench } from '../../support/workbench-fixture';
 import { writeShopProfile } from './shop-profile';
 
@@ -42,7 +42,7 @@ const wb = useWorkbench(async () => {
   );
   copyFileSync(precise, inFolder('precise.heatline'));
   return folder;
-});
+}, STILL_EXPLORER);
 const report = () => new ReportPage(wb());
 const rows = (label: string) => expect.poll(() => report().rows(label));
 const names = (label: string) => expect.poll(() => report().names(label));
@@ -63,6 +63,7 @@ describe('what only some runs have', () => {
 
   it('picks threads and regions', async () => {
     await report().open('team.heatline');
+    await report().show('Functions');
     await report().filter.fill('name ~ inMain or name ~ inRegion or name ~ inWorker');
     await names('Functions').toHaveLength(3);
     await report().button('All threads').click();
@@ -77,6 +78,7 @@ describe('what only some runs have', () => {
 
   it('shows the tiers, entry points, deoptimisations and states of a precise run', async () => {
     await report().open('precise.heatline');
+    await report().show('Functions');
     await report().row('Functions', 'recompiled').locator('.twistie').click();
     await names('Functions').toContainEqual(expect.stringMatching(/TurboFan|Maglev/));
 
@@ -100,6 +102,7 @@ describe('what only some runs have', () => {
 
   it('switches the metric, and says why a view cannot be made', async () => {
     await report().open('events.profile.json');
+    await report().show('Call Tree');
     await text('.placeholder').toMatch(/no call stacks/);
     await report().show('Lines');
     await names('Lines').toEqual(['shop.js:2', 'shop.js:8']);
@@ -116,19 +119,12 @@ describe('what only some runs have', () => {
 
 describe('a comparison', () => {
   it('gives its verdict, then each row with a sign', async () => {
-    // The file that is open in the editor starts out selected.
-    await report().explorerItem('shop.js').click();
-    await report()
-      .explorerItem('shop.js')
-      .click({ modifiers: ['Control'] });
-    await report()
-      .explorerItem('before.cpuprofile')
-      .click({ modifiers: ['Control'] });
-    await report()
-      .explorerItem('after.cpuprofile')
-      .click({ modifiers: ['Control'] });
-    await report().explorerItem('after.cpuprofile').click({ button: 'right' });
-    await wb().menu('Compare Selected Profiles');
+    for (const name of ['before.cpuprofile', 'after.cpuprofile']) {
+      await report()
+        .explorerItem(name)
+        .click({ modifiers: ['Control'] });
+    }
+    await report().explorerMenu('after.cpuprofile', 'Compare Selected Profiles');
 
     await report().frame.getByRole('heading', { name: 'Faster overall: 20% less time.' }).waitFor();
     await report().frame.getByLabel('Only what changed').check();

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { scratchFolder } from '../../support/cli';
-import { ReportPage } from '../../support/report-page';
+import { ReportPage, STILL_EXPLORER } from '../../support/report-page';
 import { useWorkbench } from '../../support/workbench-fixture';
 import { MARKUP, writeShopProfile } from './shop-profile';
 
@@ -21,7 +21,7 @@ const wb = useWorkbench(() => {
   writeShopProfile(folder, 'shop.cpuprofile');
   writeFileSync(join(folder, 'notes.txt'), '');
   return folder;
-});
+}, STILL_EXPLORER);
 const report = () => new ReportPage(wb());
 const rows = (label: string) => expect.poll(() => report().rows(label));
 const names = (label: string) => expect.poll(() => report().names(label));
