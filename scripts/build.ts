@@ -16,8 +16,11 @@ const ASSETS = ['src/**/*.{cc,h}', 'node_modules/iced-x86/iced_x86_bg.wasm'];
 const SEPARATE_LIBRARIES = new Map([
   ['@babel/parser', 'babel-parser'],
   ['csv-parse/sync', 'csv-parse'],
+  ['csv-stringify/sync', 'csv-stringify'],
   ['iced-x86', 'iced-x86'],
   ['jstat', 'jstat'],
+  ['pprof-format', 'pprof-format'],
+  ['ws', 'ws'],
 ]);
 
 const useSeparateLibraries: Plugin = {

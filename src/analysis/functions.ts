@@ -27,7 +27,7 @@ const GAP_NAMES: Record<LineGap, string> = {
 export const frameSums = perSlice(({ profile, stacks }): Sums => {
   const sums = new Sums(profile.frames.length);
   for (let stack = 0; stack < profile.stacks.length; stack++) {
-    sums.addFrom(profile.stacks.frame[stack], stacks.self, stack);
+    sums.addFrom(profile.stacks.frame[stack], stacks, stack);
   }
   return sums;
 });

@@ -8,7 +8,7 @@ import type { ProfileIndex } from './profile-index';
 import { findMetric, forEachSample, selectSpans } from './sample-spans';
 import type { SampleSpan, SampleVisitor } from './sample-spans';
 import type { Grouping } from './stack-order';
-import { Sums, withTotals, type Amount, type SelfAndTotal } from './sums';
+import { Sums, type Amount, type SelfAndTotal } from './sums';
 import { groupThreads, type ThreadGroup } from './thread-groups';
 import type { Basis, Figure, Selection } from './view-types';
 
@@ -19,8 +19,8 @@ export type DescribeGroup = (group: number) => Omit<RowFacts, 'self' | 'total'>;
 export class Slice {
   readonly profile: Profile;
   readonly metric: Metric;
-  /** Idle samples are in neither this nor anything made from it. */
-  readonly stacks: SelfAndTotal;
+  /** Self sums by stack. Idle samples are in neither this nor anything made from it. */
+  readonly stacks: Sums;
   readonly busy: Amount = { samples: 0, value: 0 };
   /** Whether the filter asks about more than threads. */
   readonly filtersRows: boolean;
@@ -55,9 +55,9 @@ export class Slice {
     const { stacks, idleSamples } = this.sumStacks(this.spans);
     this.stacks = stacks;
     this.idleSamples = idleSamples;
-    for (let stack = 0; stack < stacks.self.length; stack++) {
-      this.busy.samples += stacks.self.samples[stack];
-      this.busy.value += stacks.self.values[stack];
+    for (let stack = 0; stack < stacks.length; stack++) {
+      this.busy.samples += stacks.samples[stack];
+      this.busy.value += stacks.values[stack];
     }
   }
 
@@ -154,7 +154,7 @@ export class Slice {
     return !this.filter || evaluate(this.filter, { thread: threads.names, row }) === true;
   }
 
-  private sumStacks(spans: SampleSpan[]): { stacks: SelfAndTotal; idleSamples: number } {
+  private sumStacks(spans: SampleSpan[]): { stacks: Sums; idleSamples: number } {
     const { stacks } = this.profile;
     const self = new Sums(stacks.length);
     for (const span of spans) {
@@ -167,11 +167,10 @@ export class Slice {
     for (let stack = 0; stack < stacks.length; stack++) {
       if (self.has(stack) && this.isIdle(stack)) {
         idleSamples += self.samples[stack];
-        self.samples[stack] = 0;
-        self.values[stack] = 0;
+        self.clear(stack);
       }
     }
-    return { stacks: withTotals(self, stacks.parent), idleSamples };
+    return { stacks: self, idleSamples };
   }
 
   private markMatchingStacks(threads: ThreadGroup): Uint8Array {
@@ -191,7 +190,7 @@ export class Slice {
 
   private sumMatchingStacks(): Sums {
     if (!this.filtersRows) {
-      return this.stacks.self;
+      return this.stacks;
     }
     const sums = new Sums(this.profile.stacks.length);
     this.forEachMatchingSample(({ samples }) => (row, count, value) => {

@@ -39,25 +39,68 @@ export class StackOrder {
   }
 
   /**
-   * Recursion counts once: in `a > b > a` the inner `a` lies in the stretch that the outer one
-   * covers, so its total is not added again.
+   * `stacks` has each stack's self sums. Recursion counts once: in `a > b > a` the inner `a` lies in
+   * the stretch that the outer one covers, so it opens no stretch of its own.
    */
-  sumBy(grouping: Grouping, stacks: SelfAndTotal): SelfAndTotal {
+  sumBy(grouping: Grouping, stacks: Sums): SelfAndTotal {
     const self = new Sums(grouping.size);
-    const total = new Sums(grouping.size);
-    const coveredUntil = new Int32Array(grouping.size);
+    const stretches = new OpenStretches(grouping.size);
     for (let position = 0; position < this.stackAt.length; position++) {
+      stretches.closeBefore(position);
       const stack = this.stackAt[position];
       const group = grouping.groupOf(stack);
-      if (group === NONE) {
-        continue;
+      if (group !== NONE) {
+        self.addFrom(group, stacks, stack);
+        stretches.open(group, position + this.subtreeSize[stack]);
       }
-      self.addFrom(group, stacks.self, stack);
-      if (position >= coveredUntil[group]) {
-        total.addFrom(group, stacks.total, stack);
-        coveredUntil[group] = position + this.subtreeSize[stack];
-      }
+      stretches.add(stacks, stack);
     }
-    return { self, total };
+    stretches.closeBefore(this.stackAt.length);
+    return { self, total: stretches.totals };
+  }
+}
+
+/**
+ * The groups on the path to the current stack, each with what has been seen under it so far.
+ * This needs no total for each stack, which would double the memory of a large profile's view.
+ */
+class OpenStretches {
+  readonly totals: Sums;
+  private readonly isOpen: Uint8Array;
+  // By depth. A group is open at most once, and depth 0 takes what is in no group.
+  private readonly group: Int32Array;
+  private readonly end: Int32Array;
+  private readonly seen: Sums;
+  private depth = 0;
+
+  constructor(groupCount: number) {
+    this.totals = new Sums(groupCount);
+    this.isOpen = new Uint8Array(groupCount);
+    this.group = new Int32Array(groupCount + 1);
+    this.end = new Int32Array(groupCount + 1);
+    this.seen = new Sums(groupCount + 1);
+  }
+
+  open(group: number, end: number): void {
+    if (!this.isOpen[group]) {
+      this.isOpen[group] = 1;
+      this.depth++;
+      this.group[this.depth] = group;
+      this.end[this.depth] = end;
+      this.seen.clear(this.depth);
+    }
+  }
+
+  add(stacks: Sums, stack: StackIndex): void {
+    this.seen.addFrom(this.depth, stacks, stack);
+  }
+
+  closeBefore(position: number): void {
+    for (; this.depth > 0 && this.end[this.depth] <= position; this.depth--) {
+      const group = this.group[this.depth];
+      this.isOpen[group] = 0;
+      this.totals.addFrom(group, this.seen, this.depth);
+      this.seen.addFrom(this.depth - 1, this.seen, this.depth);
+    }
   }
 }

@@ -93,7 +93,7 @@ export function cautionsView(slice: Slice): string[] {
 
 function whyNoOwnCode(slice: Slice): string | null {
   const { profile, selection } = slice;
-  const [own, dependencies] = categoryFigures(slice, slice.stacks.self);
+  const [own, dependencies] = categoryFigures(slice, slice.stacks);
   if (own.value > 0) {
     return null;
   }

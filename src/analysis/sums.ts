@@ -18,6 +18,11 @@ export class Sums {
     this.values[row] += source.values[sourceRow];
   }
 
+  clear(row: number): void {
+    this.samples[row] = 0;
+    this.values[row] = 0;
+  }
+
   has(row: number): boolean {
     return this.samples[row] > 0;
   }

@@ -59,7 +59,8 @@ export class Column<T extends NumberArray> {
 
   reserve(capacity: number): void {
     if (capacity > this.data.length) {
-      const larger = new this.ArrayType(Math.max(capacity, 2 * this.data.length, FIRST_CAPACITY));
+      // Pages that are never touched cost no memory, so long strides only save copying.
+      const larger = new this.ArrayType(Math.max(capacity, 4 * this.data.length, FIRST_CAPACITY));
       larger.set(this.data);
       this.data = larger;
     }
