@@ -23,7 +23,7 @@ const SENTENCES: Record<Problem, (files: string) => string> = {
 
 const NAMED_FILES = 3;
 /** Nearly every run passes through some minified dependency, which is not worth a warning. */
-const NOTABLE_SHARE = 0.01;
+const NOTABLE_SHARE = 0.05;
 
 /** One sentence for each kind of problem, however many files have it. */
 export class SourceWarnings {
