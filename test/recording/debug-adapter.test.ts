@@ -134,7 +134,8 @@ describe('a TypeScript program', () => {
   });
 });
 
-describe('stopping', () => {
+// On Windows the recorder dies with the adapter, and its run is recovered instead.
+describe.skipIf(process.platform === 'win32')('stopping', () => {
   test.for([
     ['a terminate request', (client) => client.terminateRequest()],
     ['a disconnect request', (client) => client.disconnectRequest()],

@@ -82,6 +82,12 @@ export class Workbench {
     await this.page
       .locator('.editor-group-container.active .tab.active', { hasText: name })
       .waitFor();
+    // A text editor takes the focus some time after its tab shows, which would close a palette.
+    if (!/\.(heatline|cpuprofile)$/.test(name)) {
+      await this.page
+        .locator(`.monaco-editor.focused[data-uri$="${encodeURIComponent(name)}"]`)
+        .waitFor();
+    }
   }
 
   /** Entries arrive late after a start, and an open palette does not look for them again. */
