@@ -6,8 +6,8 @@ import { ThreadRecorder, type ThreadSettings } from './thread-recorder';
 
 /** The most that a killed process loses, apart from the time that a chunk takes to write. */
 const CHUNK_MS = 250;
-/** A worker that is blocked in native code cannot answer, and must not hold up an exit. */
-const WORKER_PATIENCE_MS = 1000;
+/** A worker that is blocked in native code cannot answer, and must not hold up an exit for long. */
+const WORKER_PATIENCE_MS = 5000;
 export const MAIN_THREAD = 0;
 
 export interface ProcessSettings extends ThreadSettings {
@@ -118,10 +118,15 @@ export class ProcessRecorder {
     clearInterval(this.timer);
     const workers = [...this.workers.values()].map(({ recorder }) => recorder.finish());
     await this.main.finish();
-    await Promise.race([
-      Promise.all(workers),
-      delay(WORKER_PATIENCE_MS, undefined, { ref: false }),
+    const haveAllAnswered = await Promise.race([
+      Promise.all(workers).then(() => true),
+      delay(WORKER_PATIENCE_MS, false, { ref: false }),
     ]);
+    if (!haveAllAnswered) {
+      const sentence =
+        'A worker thread did not answer at the end, so its last samples are missing.';
+      this.settings.journal.write({ type: 'warning', sentence });
+    }
     [...this.workers.keys()].forEach((sessionId) => this.release(sessionId));
     await this.connection.post('NodeWorker.disable').catch(() => undefined);
     this.settings.journal.end();

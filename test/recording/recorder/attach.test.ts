@@ -15,7 +15,8 @@ const SERVER = `
   const { Worker, isMainThread } = require('node:worker_threads');
   setInterval(() => work(isMainThread ? 'serving' : 'inWorker', 10), 20);
   setTimeout(process.exit, ${LONG});
-  if (isMainThread) new Worker(__filename).on('online', () => console.log('up'));`;
+  if (isMainThread) new Worker(__filename);
+  else console.log('up');`;
 
 async function startServer(node: string, flag: string) {
   const cwd = project({ 'server.js': SERVER });
@@ -27,7 +28,7 @@ async function startServer(node: string, flag: string) {
 describe.each(NODES)('on Node $major', ({ path: node }) => {
   test('attaching by id records the process and leaves it as it was', async () => {
     const { pid, run } = await startServer(node, '--inspect-port=0');
-    const result = await heatline(['attach', '--pid', `${pid}`, '--duration', '1', '-o', run]);
+    const result = await heatline(['attach', '--pid', `${pid}`, '--duration', '2', '-o', run]);
     expect(result.status, result.stderr).toBe(0);
     const profile = await readProfile([run]);
     expect(threadsWith(profile, 'serving')).toEqual(['server.js / main']);

@@ -6,10 +6,14 @@ import { FunctionKind, NONE, type Profile, type SampleTable } from '../../../src
 import { isRunning } from '../../../src/record/processes/process-list';
 import { CLI, scratchFolder, start, type RunOptions } from '../../support/cli';
 
-/** `work('name', ms)` spins in a function of that name, which is too long-lived to be inlined. */
+/**
+ * `work('name', ms)` spins in a function of that name. It also does a least number of rounds, so
+ * that on a starved machine it cannot sleep through its time and never be sampled.
+ */
 const WORK = `
 function work(name, ms) {
-  new Function('end', 'return function ' + name + '() { while (Date.now() < end); }')(Date.now() + ms)();
+  const loop = 'for (let i = 0, end = Date.now() + ms; Date.now() < end || i < ms * 5000; i++);';
+  new Function('ms', 'return function ' + name + '() { ' + loop + ' }')(ms)();
 }`;
 /** No test program outlives a failed test by more than this. */
 export const LONG = 40_000;

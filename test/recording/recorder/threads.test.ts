@@ -13,6 +13,7 @@ import {
   project,
   recordIn,
   threadsWith,
+  withoutOwnWords,
 } from './support';
 
 describe.each(NODES)('on Node $major', ({ path: node }) => {
@@ -43,7 +44,7 @@ describe.each(NODES)('on Node $major', ({ path: node }) => {
     });
     const { status, stderr, profile } = await recordIn(cwd, [node, 'main.js']);
     expect(status).toBe(0);
-    expect(stderr).toMatch(/^heatline: Saved .*\n$/);
+    expect([withoutOwnWords(stderr), profile.warnings]).toEqual(['', []]);
     expect(threadsWith(profile, 'inCluster')).toEqual(['main.js / main']);
     expect(threadsWith(profile, 'inFork')).toEqual(['killed.js / main']);
     expect(threadsWith(profile, 'inWorker')).toEqual(['main.js / worker 2 (resize.js)']);
