@@ -51,6 +51,9 @@ export async function run(): Promise<Measurement[]> {
       ...(await changes(workbench, 'compiler.cpuprofile', 'TypeScript compiler')),
       ...(await changes(workbench, 'long.cpuprofile', 'A million samples')),
     ];
+  } catch (error) {
+    await workbench.screenshot('failed-report-benchmark');
+    throw error;
   } finally {
     await workbench.stop();
   }
@@ -70,10 +73,8 @@ async function timeToHeat(workbench: Workbench, name: string): Promise<Measureme
   await workbench.openFile('src/part-0.js');
   // Lets the workbench finish its own start.
   await sleep(5000);
-  await new ReportPage(workbench).explorerItem(name).click({ button: 'right' });
-  await workbench.page.getByRole('menuitem', { name: 'Open as Profile' }).hover();
+  await new ReportPage(workbench).explorerMenu(name, 'Open as Profile');
   const started = performance.now();
-  await workbench.page.keyboard.press('Enter');
   await workbench.editor('part-0.js').locator('.view-line [class*=ced-]').first().waitFor();
   const seconds = (performance.now() - started) / 1000;
   if ((await workbench.heatCells('part-0.js')).length === 0) {
