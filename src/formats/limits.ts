@@ -16,6 +16,7 @@ export const LIMITS = {
   samples: 100_000_000,
   /** Its decoder makes objects of everything. */
   pprofBytes: 128 * MIB,
+  vtuneBytes: 128 * MIB,
   /** Both as stored and with its blocks unpacked. */
   runBytes: 2048 * MIB,
 };

@@ -2,36 +2,22 @@ import { basename } from 'node:path';
 import { InputError } from '../../model/input-error';
 import { NONE, type StackIndex } from '../../model/profile';
 import type { ProfileBuilder } from '../../model/profile-builder';
-import type { Format, FormatInput } from '../format';
+import { collectBytes } from '../collect-bytes';
+import type { Format } from '../format';
+import { LIMITS } from '../limits';
 import { parseReport, type Report } from './parse-report';
 import { addReportedFunction } from './report-functions';
 import { hasReportHeader } from './report-table';
-
-const MAX_MEGABYTES = 128;
 
 export const vtuneFormat: Format = {
   name: 'VTune report',
   recognises: (head) => hasReportHeader(new TextDecoder().decode(head)),
   async read(input, builder) {
     const name = basename(input.path);
-    addReport(parseReport(await readText(input, name), name), name, builder);
+    const text = new TextDecoder().decode(await collectBytes(input.chunks, LIMITS.vtuneBytes));
+    addReport(parseReport(text, name), name, builder);
   },
 };
-
-async function readText(input: FormatInput, name: string): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of input.chunks) {
-    size += chunk.length;
-    if (size > MAX_MEGABYTES * 2 ** 20) {
-      throw new InputError(
-        `${name} is over the ${MAX_MEGABYTES} MB limit for a VTune report; export it with "-limit" or "-filter".`,
-      );
-    }
-    chunks.push(Buffer.from(chunk));
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
-}
 
 function addReport(report: Report, name: string, builder: ProfileBuilder): void {
   if (report.rows.length === 0) {
