@@ -39,6 +39,8 @@ export interface Engine {
 /** The one run or comparison that the gutter, the lenses and the hot lines show. */
 export interface Display {
   readonly shown: Shown | undefined;
+  /** Nothing is shown, and nothing is being opened to be shown. */
+  readonly isFree: boolean;
   /** Fires when `shown` changes, and when a live run has new samples. */
   readonly onDidChange: vscode.Event<void>;
   /** Opens the runs, holds them and paints them. A live run refreshes by itself. */

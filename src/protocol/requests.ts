@@ -148,6 +148,3 @@ export interface StoredSource {
   run: RunRef;
   file: string;
 }
-
-/** A backslash keeps the editor from drawing `$(flame)` in a label as an icon. */
-export const withoutIcons = (text: string): string => text.replace(/\$\([\w~-]+\)/g, '\\$&');

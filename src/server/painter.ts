@@ -1,7 +1,7 @@
 import type { CodeLens, Diagnostic } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { DocumentHeat, ServerSettings } from '../protocol/requests';
-import { SHOW_REPORT_COMMAND, toEditorLine, withoutIcons } from '../protocol/requests';
+import { SHOW_REPORT_COMMAND, toEditorLine } from '../protocol/requests';
 import { printable } from '../protocol/listing-text';
 import type { LineMap } from './documents';
 
@@ -27,6 +27,9 @@ export const STALE_NOTE = 'This line was edited after the run, so its figures ar
 /** A minified file has thousands of functions on one line. */
 const MAX_LENSES_PER_LINE = 3;
 const MAX_NAME_LENGTH = 60;
+
+/** A backslash keeps the editor from drawing `$(flame)` in a lens as an icon. */
+const withoutIcons = (text: string): string => text.replace(/\$\([\w~-]+\)/g, '\\$&');
 
 export interface FunctionLens {
   name: string;

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { withoutIcons } from '../../protocol/requests';
+import { plainLabel } from '../messages';
 import type { Services } from '../services';
 import { sourceColumn, storedUri } from './source-navigator';
 
@@ -18,7 +18,7 @@ export async function showSourceDiff({ engine, display }: Services): Promise<voi
     .filter((pair) => baseScripts[pair.base].hasText && headScripts[pair.head].hasText)
     .map((pair) => ({
       ...pair,
-      label: withoutIcons(vscode.workspace.asRelativePath(pair.file)),
+      label: plainLabel(vscode.workspace.asRelativePath(pair.file)),
       description: pair.edited ? 'edited' : undefined,
     }));
   if (items.length === 0) {

@@ -1,11 +1,11 @@
 import { relative } from 'node:path';
 import * as vscode from 'vscode';
-import { runKey, STORED_SCHEME, withoutIcons } from '../../protocol/requests';
+import { runKey, STORED_SCHEME } from '../../protocol/requests';
 import type { RunPlace, StoredSource } from '../../protocol/requests';
 import type { RunRef } from '../../protocol/runs';
 import type { ServerConnection } from '../client/server-connection';
 import type { HeatDisplay } from '../heat/heat-display';
-import { notify } from '../launch/messages';
+import { notify, plainLabel } from '../messages';
 import { isReportTab } from '../report/report-tabs';
 import type { SourceNavigator } from '../services';
 
@@ -84,7 +84,7 @@ export class ServerNavigator implements SourceNavigator, vscode.TextDocumentCont
   /** Keeps the answer as a source root, which settles the file's neighbours too. */
   private async askWhichFile(file: string, candidates: string[]): Promise<boolean> {
     const items = candidates.map((path) => ({
-      label: withoutIcons(vscode.workspace.asRelativePath(path)),
+      label: plainLabel(vscode.workspace.asRelativePath(path)),
       path,
     }));
     const title = `Which file is the profile's ${file}?`;

@@ -20,6 +20,7 @@ export class HeatDisplay implements Display, vscode.Disposable {
 
   /** Counts the calls of `show` and `clear`. Only the latest may take effect. */
   private turn = 0;
+  private showsUnderWay = 0;
   private holds: vscode.Disposable | undefined;
   private liveTimer: NodeJS.Timeout | undefined;
   private readonly listeners: vscode.Disposable;
@@ -41,6 +42,10 @@ export class HeatDisplay implements Display, vscode.Disposable {
     return this.server.state.shown ?? undefined;
   }
 
+  get isFree(): boolean {
+    return this.shown === undefined && this.showsUnderWay === 0;
+  }
+
   get switches(): Switches {
     return this.server.state.settings;
   }
@@ -49,6 +54,7 @@ export class HeatDisplay implements Display, vscode.Disposable {
     const turn = ++this.turn;
     const runs = runsOf(shown);
     const holds = vscode.Disposable.from(...runs.map((run) => this.engine.hold(run)));
+    this.showsUnderWay++;
     try {
       await Promise.all(runs.map((run) => this.engine.open(run)));
       if (turn === this.turn) {
@@ -57,6 +63,8 @@ export class HeatDisplay implements Display, vscode.Disposable {
     } catch (error) {
       holds.dispose();
       throw error;
+    } finally {
+      this.showsUnderWay--;
     }
     if (turn !== this.turn) {
       holds.dispose();

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import { counted, timeText } from '../../protocol/figure-text';
-import { withoutIcons } from '../../protocol/requests';
 import type { Shown } from '../../protocol/runs';
 import type { Selection } from '../../protocol/views';
+import { setContext } from '../commands';
+import { plainLabel } from '../messages';
 import type { HeatDisplay } from './heat-display';
 
 export function selectionOf(shown: Shown): Selection {
@@ -59,12 +60,12 @@ export function registerHeatStatus(display: HeatDisplay): vscode.Disposable {
       hasMachineCode: Boolean(shown && highlights?.hasMachineCode),
     };
     for (const [key, value] of Object.entries(keys)) {
-      void vscode.commands.executeCommand('setContext', `heatline.${key}`, value);
+      setContext(key, value);
     }
     const metric = (shown && selectionOf(shown).metric) ?? metrics.at(0)?.name ?? '';
     filterItem.tooltip = `Heat is filtered: ${narrowed.join('; ')}. Click to show the whole run.`;
     setText(filterItem, keys.hasFilter && '$(filter-filled) Heat filtered');
-    setText(metricItem, keys.hasMetrics && `$(dashboard) ${withoutIcons(metric)}`);
+    setText(metricItem, keys.hasMetrics && `$(dashboard) ${plainLabel(metric)}`);
     setText(columnItem, keys.hasLineTotals && `$(flame) Heat: ${switches.column}`);
   };
 

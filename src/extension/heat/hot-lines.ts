@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { printable } from '../../protocol/listing-text';
 import type { HotLine } from '../../protocol/requests';
-import { notify } from '../launch/messages';
+import { notify } from '../messages';
 import type { SourceNavigator } from '../services';
 import type { HeatDisplay } from './heat-display';
 

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
-import { STORED_SCHEME, withoutIcons } from '../../protocol/requests';
+import { STORED_SCHEME } from '../../protocol/requests';
 import type { RunPlace } from '../../protocol/requests';
 import type { Shown } from '../../protocol/runs';
+import { plainLabel } from '../messages';
 import type { ServerConnection } from '../client/server-connection';
-import { registerCommands } from '../launch/commands';
+import { registerCommands } from '../commands';
 import type { Services } from '../services';
 import { ASSEMBLY_SCHEME, AssemblyDocuments } from '../documents/assembly-documents';
 import { showSourceDiff } from '../documents/source-diff';
@@ -75,7 +76,7 @@ async function selectMetric(display: HeatDisplay): Promise<void> {
   const current = selectionOf(shown).metric ?? metrics.at(0)?.name;
   const items = metrics.map(({ name }) => ({
     metric: name,
-    label: withoutIcons(name),
+    label: plainLabel(name),
     description: name === current ? 'shown' : undefined,
   }));
   const { metric } = (await vscode.window.showQuickPick(items, { title: 'Show heat for' })) ?? {};

@@ -7,7 +7,7 @@ import { runsOf, type RunEntry } from '../runs/run-entry';
 import { withCollector } from './collectors';
 import type { EditorRecording } from './editor-recording';
 import { launchAgain } from './launcher';
-import { notify, type Actions } from './messages';
+import { notify, type Actions } from '../messages';
 
 const UNPLACED_SHARE_LIMIT = 0.05;
 

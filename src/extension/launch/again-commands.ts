@@ -7,10 +7,10 @@ import { RunNode } from '../runs/run-nodes';
 import type { RunStore } from '../runs/run-store';
 import type { Services } from '../services';
 import { withCollector } from './collectors';
-import type { Commands } from './commands';
+import type { Commands } from '../commands';
 import { repeatField } from './launch-fields';
 import { launchAgain } from './launcher';
-import { checkTrust } from './messages';
+import { checkTrust } from '../messages';
 import type { Recordings } from './recordings';
 
 const SUGGESTED_RUNS = 5;

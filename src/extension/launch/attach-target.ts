@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { AttachAttributes } from '../../protocol/debug';
 import { runCli } from './cli';
 import { whyNotInRange } from './launch-fields';
-import { plainLabel } from './messages';
+import { plainLabel } from '../messages';
 
 const TITLE = 'Attach to Node Process';
 

@@ -4,7 +4,7 @@ import { DEBUG_TYPE, type Attributes, type LaunchAttributes } from '../../protoc
 import { pickAttachTarget } from './attach-target';
 import { currentFileTarget, projectTargets, toLaunchJson } from './launch-targets';
 import { FROM_SETTINGS } from './launcher';
-import { reportFailure } from './messages';
+import { reportFailure } from '../messages';
 
 type Configuration = vscode.DebugConfiguration;
 type Folder = vscode.WorkspaceFolder | undefined;

@@ -3,12 +3,12 @@ import { cp } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { pickAttachTarget } from './attach-target';
 import { pickCollector } from './collectors';
-import type { Commands } from './commands';
+import type { Commands } from '../commands';
 import { showLaunchDialog } from './launch-dialog';
 import type { Options } from './launch-fields';
 import { currentFileTarget } from './launch-targets';
 import { launch } from './launcher';
-import { checkTrust, plainLabel } from './messages';
+import { checkTrust, plainLabel } from '../messages';
 import type { Recordings } from './recordings';
 
 export function launchCommands(context: vscode.ExtensionContext, recordings: Recordings): Commands {

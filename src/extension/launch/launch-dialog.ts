@@ -11,7 +11,7 @@ import {
   type Target,
 } from './launch-targets';
 import { launch } from './launcher';
-import { plainLabel } from './messages';
+import { plainLabel } from '../messages';
 
 const TITLE = 'Launch Node.js Profiling';
 const MEMORY_KEY = 'launchDialog';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { DEBUG_TYPE, type Attributes, type LaunchAttributes } from '../../protocol/debug';
 import type { Launch, RunEntry } from '../runs/run-entry';
-import { checkTrust } from './messages';
+import { checkTrust } from '../messages';
 
 /** In a configuration: the folder of the entry that its runs are to be compared with. */
 export const COMPARE_WITH = '__compareWith';

@@ -7,7 +7,7 @@ import type { RunStore } from '../runs/run-store';
 import type { Services } from '../services';
 import { adviseOnRun, failingExitCode, reportOutcome } from './advice';
 import type { EditorRecording } from './editor-recording';
-import { notify } from './messages';
+import { notify } from '../messages';
 import type { RecordingListener } from './recordings';
 import type { Recovery } from './recovery';
 

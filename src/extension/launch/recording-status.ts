@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { EditorRecording } from './editor-recording';
-import { plainLabel } from './messages';
+import { plainLabel } from '../messages';
 import type { Recordings } from './recordings';
 
 /** The status bar item that shows that a recording runs, and stops it. */

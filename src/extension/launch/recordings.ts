@@ -4,7 +4,7 @@ import type { Launch } from '../runs/run-entry';
 import type { RunStore } from '../runs/run-store';
 import { EditorRecording } from './editor-recording';
 import { launchOf } from './launcher';
-import { reportFailure } from './messages';
+import { reportFailure } from '../messages';
 
 const LAST_LAUNCH_KEY = 'lastLaunch';
 /** Two launches that agree in these are of the same program. */

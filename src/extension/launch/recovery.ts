@@ -8,7 +8,7 @@ import type { RunPresenter } from '../runs/run-presenter';
 import type { RunStore } from '../runs/run-store';
 import { runCli } from './cli';
 import { recorderEnds } from './editor-recording';
-import { notify, plainLabel } from './messages';
+import { notify, plainLabel } from '../messages';
 
 /** A row of `heatline recover --list --json`. */
 interface Leftover {

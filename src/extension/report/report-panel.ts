@@ -7,6 +7,7 @@ import {
   type ViewRequest,
 } from '../../protocol/report';
 import type { Shown } from '../../protocol/runs';
+import { reportFailure } from '../messages';
 import type { Services } from '../services';
 import { answer, copyText, messageOf, readDefaults, runCommand } from './report-actions';
 import { loadReportPage } from './report-html';
@@ -33,7 +34,7 @@ export class ReportPanel {
     this.wasActive = panel.active;
     const listeners = vscode.Disposable.from(
       panel.webview.onDidReceiveMessage((message: FromReport) => {
-        this.receive(message).catch(showError);
+        this.receive(message).catch(reportFailure);
       }),
       panel.onDidChangeViewState(() => this.followActivation()),
       services.display.onDidChange(() => this.followDisplay()),
@@ -118,7 +119,7 @@ export class ReportPanel {
       this.showFunction(this.pendingFunctionId);
       this.pendingFunctionId = undefined;
     }
-    if (this.panel.active || !display.shown || this.shows(display.shown)) {
+    if (this.panel.active || display.isFree || (display.shown && this.shows(display.shown))) {
       await this.paint();
     }
   }
@@ -154,7 +155,7 @@ export class ReportPanel {
 
   private followActivation(): void {
     if (this.panel.active && !this.wasActive) {
-      this.paint().catch(showError);
+      this.paint().catch(reportFailure);
     }
     this.wasActive = this.panel.active;
   }
@@ -167,7 +168,7 @@ export class ReportPanel {
     if (this.stage === 'open') {
       this.postShown(shown);
     } else if (this.stage === 'failed') {
-      this.open().catch(showError);
+      this.open().catch(reportFailure);
     }
   }
 
@@ -187,11 +188,5 @@ export class ReportPanel {
     if (this.stage !== 'closed') {
       void this.panel.webview.postMessage(message);
     }
-  }
-}
-
-function showError(error: unknown): void {
-  if (!(error instanceof vscode.CancellationError)) {
-    void vscode.window.showErrorMessage(messageOf(error));
   }
 }

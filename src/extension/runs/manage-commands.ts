@@ -1,6 +1,6 @@
 /** Commands that change the list of runs. From the palette, each asks which run is meant. */
 import * as vscode from 'vscode';
-import type { Commands } from '../launch/commands';
+import type { Commands } from '../commands';
 import { pickEntry } from './pick-runs';
 import type { RunEntry } from './run-entry';
 import { RunNode } from './run-nodes';

@@ -1,6 +1,6 @@
 /** Commands that open and compare runs. */
 import * as vscode from 'vscode';
-import type { Commands } from '../launch/commands';
+import type { Commands } from '../commands';
 import { pickSide } from './pick-runs';
 import { chooseProfileFiles, filesAmong, runOfFiles } from './profile-files';
 import { runsOf } from './run-entry';

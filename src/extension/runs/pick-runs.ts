@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { RunRef } from '../../protocol/runs';
-import { plainLabel } from '../launch/messages';
+import { plainLabel } from '../messages';
 import { chooseProfileFiles, runOfFiles } from './profile-files';
 import type { RunEntry } from './run-entry';
 import { entryNode, type RunNode } from './run-nodes';

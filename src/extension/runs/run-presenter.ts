@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { ComparisonRef, RunRef, Shown } from '../../protocol/runs';
+import type { ComparisonRef, RunRef } from '../../protocol/runs';
 import type { LineRow, Selection } from '../../protocol/views';
 import type { Services } from '../services';
 import { detailsOf, runsOf, type RunEntry } from './run-entry';
@@ -10,15 +10,13 @@ const HOT_LINES_CONSIDERED = 50;
 
 /** Puts a run or a comparison on screen: its heat first, then its report. */
 export class RunPresenter {
-  private wanted: Shown | undefined;
-
   constructor(
     private readonly services: Services,
     private readonly store: RunStore,
   ) {}
 
   async showRun(run: RunRef, selection: Selection = {}): Promise<void> {
-    await this.paint({ kind: 'run', run, selection });
+    await this.services.display.show({ kind: 'run', run, selection });
     await this.learnDetails(run);
     await this.bringHeatIntoView(run, selection);
     await this.services.reports.openRun(run, { preserveFocus: true });
@@ -27,7 +25,7 @@ export class RunPresenter {
   async showComparison(comparison: ComparisonRef): Promise<void> {
     const settings = vscode.workspace.getConfiguration('heatline');
     const options = { thresholdPercent: settings.get<number>('compare.threshold') };
-    await this.paint({ kind: 'comparison', comparison, options });
+    await this.services.display.show({ kind: 'comparison', comparison, options });
     await this.services.reports.openComparison(comparison);
   }
 
@@ -57,17 +55,6 @@ export class RunPresenter {
       return [...shown.comparison.head, ...shown.comparison.base];
     }
     return shown ? [shown.run] : [];
-  }
-
-  private async paint(shown: Shown): Promise<void> {
-    const { display } = this.services;
-    const wasEmpty = display.shown === undefined;
-    this.wanted = shown;
-    await display.show(shown);
-    // A report that is restored with the window paints its own run if it finds nothing painted yet.
-    if (wasEmpty && this.wanted === shown && display.shown !== shown) {
-      await display.show(shown);
-    }
   }
 
   /** Opens the hottest line of the user's own code, unless a file with heat is on screen. */

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type { ExportFormat, RunRef } from '../../protocol/runs';
 import type { Selection } from '../../protocol/views';
-import type { Commands } from '../launch/commands';
+import type { Commands } from '../commands';
 import type { Services } from '../services';
 import { pickEntry } from './pick-runs';
 import { RunNode } from './run-nodes';
