@@ -21,8 +21,14 @@ const VIEWS = [
 const CHANGE_LIMIT_MS = 200;
 const HEAT_LIMIT_SECONDS = 3;
 const LEAST_COMPILER_NODES = 50_000;
-/** Enough for every function that the generator puts in one script. */
-const SCRIPT_LINES = 520;
+/**
+ * The generator starts a function every 20 lines, at column 17, 25 to a script. Text that did not
+ * fit would be taken for an edited file, which gets no heat on its lines.
+ */
+const SCRIPT = Array.from({ length: 25 }, (_, index) => {
+  const name = `task${String(index).padStart(2, '0')}`;
+  return `exports.${name} = () => {\n${'  work();\n'.repeat(18)}};\n`;
+}).join('');
 
 type Timings = Record<string, number>;
 
@@ -31,7 +37,7 @@ export async function run(): Promise<Measurement[]> {
   mkdirSync(join(folder, 'src'));
   const urlOf = (script: number): string => {
     const path = join(folder, 'src', `part-${script}.js`);
-    writeFileSync(path, 'work();\n'.repeat(SCRIPT_LINES));
+    writeFileSync(path, SCRIPT);
     return pathToFileURL(path).href;
   };
   generateProfile(join(folder, 'large.cpuprofile'), { nodes: 400_000, samples: 700_000, urlOf });
