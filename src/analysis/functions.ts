@@ -74,14 +74,13 @@ export function functionRow(slice: Slice, sums: SelfAndTotal, func: FunctionInde
     throw new InputError('This run has no such function; choose one from its Functions table.');
   }
   const tiers = namedFigures(slice, tiersOf(slice).get(func) ?? []);
-  return {
-    ...slice.index.functionRef(func),
+  return Object.assign(slice.index.functionRef(func), {
     endLine: positionOrNull(functions.endLine[func]),
     self: slice.figure(sums.self.amount(func)),
     total: knows.stacks ? slice.figure(sums.total.amount(func)) : null,
     tiers: tiers.length > 1 ? tiers : [],
     unplaced: namedFigures(slice, gapsOf(slice).get(func) ?? []),
-  };
+  });
 }
 
 export function functionsView(slice: Slice, query: TableQuery): Page<FunctionRow> {

@@ -1,5 +1,5 @@
 /** Each `--view`: where its rows come from, and how they read as JSON and as a table. */
-import { flatFigure, flatSelfAndTotal, InputError } from '../engine/engine';
+import { flatFigure, flatSelfAndTotal, flatTotal, InputError } from '../engine/engine';
 import type {
   Figure,
   FunctionRef,
@@ -72,8 +72,13 @@ function identity({ name, file, line, category }: Omit<FunctionRef, 'package'>):
   return { name, file, line, category };
 }
 
+/** Before Node 22, adding to a spread object is many times slower than `Object.assign`. */
+function withFigures(row: Omit<FunctionRef, 'package'> & SelfAndTotal, metric: Metric): object {
+  return Object.assign(identity(row), flatSelfAndTotal(row, metric));
+}
+
 function namedJson({ name, ...figure }: NamedFigure, metric: Metric): object {
-  return { name, ...flatFigure('', figure, metric) };
+  return { name, ...flatFigure(figure, metric) };
 }
 
 const lines: ReportView = ({ run, selection, limit }, print) => {
@@ -81,7 +86,7 @@ const lines: ReportView = ({ run, selection, limit }, print) => {
   const { metric } = page.basis;
   print({
     page,
-    json: (row) => ({ ...identity(row), ...flatSelfAndTotal(row, metric) }),
+    json: (row) => withFigures(row, metric),
     columns: [
       ...selfAndTotalColumns(metric),
       PLACE_COLUMN,
@@ -96,12 +101,11 @@ const functions: ReportView = ({ run, selection, limit }, print) => {
   const { metric } = page.basis;
   print({
     page,
-    json: (row) => ({
-      ...identity(row),
-      ...flatSelfAndTotal(row, metric),
-      tiers: row.tiers.map((tier) => namedJson(tier, metric)),
-      unplaced: row.unplaced.map((gap) => namedJson(gap, metric)),
-    }),
+    json: (row) =>
+      Object.assign(withFigures(row, metric), {
+        tiers: row.tiers.map((tier) => namedJson(tier, metric)),
+        unplaced: row.unplaced.map((gap) => namedJson(gap, metric)),
+      }),
     columns: [
       ...selfAndTotalColumns(metric),
       FUNCTION_COLUMN,
@@ -126,7 +130,7 @@ function calls(side: 'callers' | 'callees'): ReportView {
     const { metric } = page.basis;
     print({
       page,
-      json: (row) => ({ ...identity(row), ...flatFigure('total', row.total, metric) }),
+      json: (row) => Object.assign(identity(row), flatTotal(row.total, metric)),
       columns: [
         ...figureColumns<{ total: Figure }>('total', metric, ({ total }) => total),
         FUNCTION_COLUMN,
@@ -147,7 +151,7 @@ function tree(direction: 'top-down' | 'bottom-up'): ReportView {
       depth > MAX_INDENT ? `${' '.repeat(MAX_INDENT)}(${depth}) ` : ' '.repeat(depth);
     print({
       page,
-      json: (row) => ({ depth: row.depth, ...identity(row), ...flatSelfAndTotal(row, metric) }),
+      json: (row) => Object.assign(withFigures(row, metric), { depth: row.depth }),
       columns: [
         ...selfAndTotalColumns(metric),
         { heading: 'function', cell: ({ depth, name }) => indent(depth) + name },

@@ -1,30 +1,36 @@
+/**
+ * Figures as the fields that JSON and CSV give them. A `value` is in the metric's unit, and `ms`
+ * repeats it if that is time. The fields are spelled out because computed ones are far slower.
+ */
 import type { Figure, Metric } from '../analysis/view-types';
 
 export type FlatRow = Record<string, string | number | null>;
 
 /** Times are kept to the microsecond that profilers measure in. */
 export function rounded(value: number, digits = 3): number {
-  return Number(value.toFixed(digits));
+  return Math.round(value * 10 ** digits) / 10 ** digits;
 }
 
-/**
- * A figure as the fields that JSON and CSV give it, such as `selfSamples`, `selfMs`, `selfValue`
- * and `selfPercent`. `Value` is in the metric's unit; `Ms` repeats it if that is time.
- */
-export function flatFigure(prefix: string, figure: Figure | null, metric: Metric): FlatRow {
-  const field = (name: string): string => (prefix ? prefix + name : name.toLowerCase());
+export function flatFigure(figure: Figure | null, metric: Metric): FlatRow {
   const value = figure && rounded(figure.value);
   return {
-    [field('Samples')]: figure?.samples ?? null,
-    [field('Ms')]: metric.unit === 'ms' ? value : null,
-    [field('Value')]: value,
-    [field('Percent')]: figure && rounded(100 * figure.share),
+    samples: figure && figure.samples,
+    ms: metric.unit === 'ms' ? value : null,
+    value,
+    percent: figure && rounded(100 * figure.share),
   };
+}
+
+export function flatTotal(total: Figure | null, metric: Metric): FlatRow {
+  const { samples, ms, value, percent } = flatFigure(total, metric);
+  return { totalSamples: samples, totalMs: ms, totalValue: value, totalPercent: percent };
 }
 
 export function flatSelfAndTotal(
   { self, total }: { self: Figure; total: Figure | null },
   metric: Metric,
 ): FlatRow {
-  return { ...flatFigure('self', self, metric), ...flatFigure('total', total, metric) };
+  const { samples, ms, value, percent } = flatFigure(self, metric);
+  const flat = { selfSamples: samples, selfMs: ms, selfValue: value, selfPercent: percent };
+  return Object.assign(flat, flatTotal(total, metric));
 }

@@ -17,14 +17,14 @@ export function flameView(slice: Slice, query: FlameQuery): FlameGraph {
   });
   return {
     basis: slice.basis(),
-    boxes: boxes.map(({ node, ...position }) => ({
-      ...slice.index.functionRef(node.func),
-      ...position,
-      key: keyText(node.key),
-      self: slice.figure(node.self),
-      total: slice.figure(node.total),
-      matches: matches?.[node.func] ?? false,
-    })),
+    boxes: boxes.map(({ node, ...position }) =>
+      Object.assign(slice.index.functionRef(node.func), position, {
+        key: keyText(node.key),
+        self: slice.figure(node.self),
+        total: slice.figure(node.total),
+        matches: matches?.[node.func] ?? false,
+      }),
+    ),
     matchedShare: matches && slice.shareOf(valueUnder(tree, matches)),
   };
 }

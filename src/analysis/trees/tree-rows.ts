@@ -92,8 +92,7 @@ class ShapedTree {
   row(shown: ShownNode, expanded: boolean, parentRow: number | null): TreeRow {
     const { node, key, depth, self, folded, children } = shown;
     const { slice } = this;
-    return {
-      ...slice.index.functionRef(node.func),
+    return Object.assign(slice.index.functionRef(node.func), {
       key,
       depth,
       parentRow,
@@ -102,7 +101,7 @@ class ShapedTree {
       folded: folded.map(({ func }) => slice.index.nameOf(func)),
       self: slice.figure(self),
       total: slice.figure(node.total),
-    };
+    });
   }
 
   private isTrimmed(node: TreeNode): boolean {
