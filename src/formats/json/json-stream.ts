@@ -3,6 +3,8 @@ import { JsonScanner } from './json-scanner';
 import { OUT_OF_BYTES } from './scalar-scanner';
 
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+/** More than a node of a profile takes. */
+const AMPLE_BYTES = 4096;
 
 /**
  * Feeds a scanner from a stream. Reading goes in steps, each of which is plain synchronous code.
@@ -12,8 +14,14 @@ const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 export class JsonStream {
   readonly scanner = new JsonScanner();
   private readonly chunks: AsyncIterator<Uint8Array>;
+  private hasEnded = false;
+  private elementStart = 0;
 
-  constructor(chunks: AsyncIterable<Uint8Array>) {
+  /** An element of an array is begun only with `ampleBytes` in hand. */
+  constructor(
+    chunks: AsyncIterable<Uint8Array>,
+    private readonly ampleBytes: number = AMPLE_BYTES,
+  ) {
     this.chunks = chunks[Symbol.asyncIterator]();
   }
 
@@ -70,16 +78,32 @@ export class JsonStream {
     }
     await this.step(readElement);
     for (;;) {
-      let start = scanner.position;
       try {
-        for (; scanner.nextElement(); start = scanner.position) {
-          readElement();
+        if (this.readWhileAmple(readElement)) {
+          return;
         }
-        return;
+        await this.refill(scanner.position, this.ampleBytes);
       } catch (error) {
-        await this.rewindAndRefill(error, start);
+        await this.rewindAndRefill(error, this.elementStart);
       }
     }
+  }
+
+  /**
+   * Tells whether the array has ended. It stops well short of the window's end, because each new
+   * place at which a reader runs out of bytes makes V8 throw its optimised code away.
+   */
+  private readWhileAmple(readElement: () => void): boolean {
+    const { scanner } = this;
+    const lastStart = scanner.end - (this.hasEnded ? 0 : this.ampleBytes);
+    while (scanner.position <= lastStart) {
+      this.elementStart = scanner.position;
+      if (!scanner.nextElement()) {
+        return true;
+      }
+      readElement();
+    }
+    return false;
   }
 
   /** The step's bytes at least double each time, so its attempts add up to linear time. */
@@ -92,16 +116,23 @@ export class JsonStream {
     if (held >= LIMITS.jsonValueBytes) {
       throw overLimit(`has a single value of more than ${inMebibytes(LIMITS.jsonValueBytes)}`);
     }
-    scanner.dropBefore(start);
-    while (scanner.end <= Math.min(2 * held, LIMITS.jsonValueBytes)) {
-      const next = await this.chunks.next();
-      if (next.done) {
-        break;
-      }
-      scanner.append(next.value);
-    }
+    await this.refill(start, Math.min(2 * held, LIMITS.jsonValueBytes));
     if (scanner.end === held) {
       throw OUT_OF_BYTES;
+    }
+  }
+
+  /** Drops what is before `start`, and reads until more than `wanted` bytes are held. */
+  private async refill(start: number, wanted: number): Promise<void> {
+    const { scanner } = this;
+    scanner.dropBefore(start);
+    while (scanner.end <= wanted && !this.hasEnded) {
+      const next = await this.chunks.next();
+      if (next.done) {
+        this.hasEnded = true;
+      } else {
+        scanner.append(next.value);
+      }
     }
   }
 }

@@ -75,7 +75,8 @@ async function* inChunks(text: string, random: Random, longest: number) {
 }
 
 async function readStreaming(chunks: AsyncIterable<Uint8Array>) {
-  const stream = new JsonStream(chunks);
+  // With so little in hand, most elements still meet the end of a chunk.
+  const stream = new JsonStream(chunks, 4);
   const reader = new CpuProfileReader(stream);
   await stream.start();
   await stream.members(async (key) => {
