@@ -1,6 +1,6 @@
 import { access, constants, mkdir, mkdtemp, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { writeManifest, type Manifest } from '../formats/recording/manifest';
 import { writeRun } from '../formats/run-file/write-run';
 import { describeSystemError } from '../formats/system-error';
@@ -77,9 +77,15 @@ export async function saveRun(
   await removeRecordingFolder(path);
 }
 
+/** A file that goes with the folder, but that a program can still create once the folder is gone. */
+export function fileBeside(folder: string): string {
+  return `${folder}.txt`;
+}
+
 export async function removeRecordingFolder(path: string): Promise<void> {
   // On Windows a process that the program left running can hold a file. That costs no run.
-  await rm(path, { recursive: true, force: true, maxRetries: 2 }).catch(() => undefined);
+  const options = { recursive: true, force: true, maxRetries: 2 };
+  await Promise.allSettled([rm(path, options), rm(fileBeside(resolve(path)), options)]);
 }
 
 function causeOf(error: unknown): string {

@@ -1,13 +1,12 @@
-import { randomUUID } from 'node:crypto';
-import { readdir, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { logFolderReader } from '../../formats/v8-log/log-folder-reader';
 import { recordedLogs } from '../../formats/v8-log/log-name';
 import type { Profile } from '../../model/profile';
 import type { Progress } from '../../model/progress';
 import type { Collection, Collector, CollectorContext } from '../collector';
 import { isRunning } from '../processes/process-list';
+import { fileBeside } from '../recording-folder';
 import { withV8Log } from './with-v8-log';
 
 /** V8 writes each record as it happens, so Stop has nothing to flush and a kill loses nothing. */
@@ -18,7 +17,8 @@ export const preciseCollector: Collector = {
 function prepare({ program, options, folder }: CollectorContext): Collection {
   // V8 also prints each deoptimisation, to stdout unless it is given a regular file. It aborts if
   // it cannot open that file, so the file is not in `folder`, which a daemon may outlive.
-  const traceFile = join(tmpdir(), `heatline-deopts-${randomUUID()}.txt`);
+  const traceFile = fileBeside(folder);
+  writeFileSync(traceFile, '', { flag: 'wx' });
   const flags = [
     '--prof',
     `--prof-sampling-interval=${options.intervalMicroseconds}`,
@@ -29,10 +29,7 @@ function prepare({ program, options, folder }: CollectorContext): Collection {
   ];
   return {
     invocation: withV8Log(program, { folder, flags, keepAllTiers: options.keepAllTiers ?? false }),
-    async collect(progress) {
-      await rm(traceFile, { force: true });
-      return collect(folder, progress);
-    },
+    collect: (progress) => collect(folder, progress),
   };
 }
 
