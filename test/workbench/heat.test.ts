@@ -7,6 +7,7 @@ import { writeRun } from '../../src/formats/run-file/write-run';
 import { record, report, ROOT, scratchFolder, WORKLOADS } from '../support/cli';
 import { drawnProfile } from '../support/drawn-profile';
 import { CAN_USE_PERF, workload } from '../support/native';
+import { ReportPage } from '../support/report-page';
 import { useWorkbench } from '../support/workbench-fixture';
 
 const folder = scratchFolder();
@@ -46,8 +47,9 @@ async function prepare() {
   drawn.deopts = [1, 2].map((time) => ({ frame: 1, thread: 0, time, reason: 'wrong map' }));
   await writeRun(drawn, join(folder, 'drawn.heatline'));
 
-  write('api/worker.js', SOURCE);
-  write('web/worker.js', SOURCE);
+  const worker = 'const run = (rows) => {\n  return JSON.stringify(rows);\n};\n';
+  write('api/worker.js', worker);
+  write('web/worker.js', worker);
   const callFrame = { functionName: MARKUP, scriptId: '1', url: 'file:///srv/worker.js' };
   const nodes = [
     { id: 1, callFrame: { functionName: '(root)', scriptId: '0', url: '' }, children: [2] },
@@ -68,12 +70,16 @@ const heat = (file = 'app.js') => expect.poll(() => wb().heat(file));
 const position = () => expect.poll(() => wb().statusBarItem(/^Ln /).innerText());
 const keys = () => wb().page.keyboard;
 
-async function openProfile(path: string) {
+async function openProfile(name: string) {
   await wb().command('View: Close All Editors');
-  await wb().command('Heatline: Open Profile…');
-  await wb().answer('Open Profile', path);
-  await wb().webview.getByRole('tab', { name: 'Summary' }).waitFor();
+  await new ReportPage(wb()).open(name);
   await wb().command('View: Close All Editors');
+}
+
+async function recordAs(name: string, command: string[], flags: string[] = []) {
+  cpSync(await record(command, flags), join(folder, name));
+  await wb().command('File: Refresh Explorer');
+  return name;
 }
 
 async function hoverOver(file: string, text: string) {
@@ -98,7 +104,11 @@ it('paints the three loops of split.js 10/30/60 with one command', async () => {
 
 describe('with a run of known figures', () => {
   it('shows numbers, lenses and badges', async () => {
-    await openProfile(join(folder, 'drawn.heatline'));
+    await wb().command('View: Close All Editors');
+    await wb().command('Heatline: Open Profile…');
+    await wb().pick('drawn.heatline');
+    await wb().webview.getByRole('heading', { level: 1, name: 'drawn.heatline' }).waitFor();
+    await wb().command('View: Close All Editors');
     await wb().openFile('app.js');
     await heat().toEqual({ 2: '60%', 3: '30%' });
     await expect
@@ -198,9 +208,9 @@ describe('with a run of known figures', () => {
   });
 
   it('obeys the settings', async () => {
-    const left = async () =>
-      (await wb().editor('app.js').getByText('added', { exact: true }).boundingBox())!.x;
-    const shifted = await left();
+    const cursor = wb().editor('app.js').locator('.cursors-layer .cursor');
+    const left = () => cursor.evaluate((element: HTMLElement) => parseFloat(element.style.left));
+    await expect.poll(left).toBeGreaterThan(60);
     wb().server.writeSettings({
       'heatline.heat.unit': 'milliseconds',
       'heatline.heat.style': 'border',
@@ -208,7 +218,7 @@ describe('with a run of known figures', () => {
     });
     await heat().toEqual({ 5: '600ms', 6: '300ms' });
     await expect.poll(() => wb().lenses('app.js')).toEqual([]);
-    expect(await left()).toBeLessThan(shifted - 40);
+    await expect.poll(left).toBeLessThan(30);
     wb().server.writeSettings({
       'heatline.heat.unit': 'samples',
       'heatline.heat.style': 'column',
@@ -216,6 +226,7 @@ describe('with a run of known figures', () => {
     });
     await heat().toEqual({ 5: '600', 6: '300' });
     wb().setSetting('heatline.heat.unit', 'percent');
+    await heat().toEqual({ 5: '60%', 6: '30%' });
   });
 
   it.skipIf(process.platform !== 'linux')('carries on when its server is killed', async () => {
@@ -240,7 +251,7 @@ function ownServerPid() {
 }
 
 it('asks which file an ambiguous path means, and keeps names as text', async () => {
-  await openProfile(join(folder, 'container.cpuprofile'));
+  await openProfile('container.cpuprofile');
   await wb().openFile('web/worker.js');
   await wb().notification('Several files').getByText('Choose the File…').click();
   expect(await wb().heat('worker.js')).toEqual({});
@@ -263,11 +274,11 @@ it('shows a comparison in the gutter, and each run on its side of the source dif
   await wb().command('View: Close All Editors');
   await wb().command('File: Refresh Explorer');
   const item = (name: string) => wb().page.getByRole('treeitem', { name });
-  await item('before.heatline').click({ modifiers: ['Control'] });
+  await item('before.heatline').click();
   await item('later.heatline').click({ modifiers: ['Control'] });
   await item('later.heatline').click({ button: 'right' });
   await wb().menu('Compare Selected Profiles');
-  await wb().webview.getByText('overall').first().waitFor();
+  await wb().page.locator('.tab', { hasText: 'Comparison' }).waitFor();
   await wb().command('View: Close All Editors');
   await wb().openFile('app.js');
   await heat().toEqual({ 3: '−750ms', 4: '+600ms' });
@@ -289,7 +300,7 @@ it('shows a comparison in the gutter, and each run on its side of the source dif
 it.skipIf(!CAN_USE_PERF)('switches between perf events, and lists the assembly', async () => {
   const program = workload('page-faults.js');
   const events = ['--collector', 'perf', '--event', 'cpu-clock,page-faults'];
-  await openProfile(await record([process.execPath, program], events));
+  await openProfile(await recordAs('perf.heatline', [process.execPath, program], events));
   await wb().openFile(program, 5);
   const shareOn = async (line: number) =>
     parseFloat((await wb().heat('page-faults.js'))[line]) || 0;
@@ -308,8 +319,8 @@ it.skipIf(!CAN_USE_PERF)('switches between perf events, and lists the assembly',
 
 it('shows heat inside the TypeScript compiler, and follows typing there', async () => {
   const tsc = join(ROOT, 'node_modules', 'typescript', 'lib', 'tsc.js');
-  const run = await record([process.execPath, tsc, '--project', ROOT]);
-  const { rows } = await report(run, 'lines', ['--filter', 'package = typescript']);
+  const run = await recordAs('tsc.heatline', [process.execPath, tsc, '--project', ROOT]);
+  const { rows } = await report(join(folder, run), 'lines', ['--filter', 'package = typescript']);
   const { file, line } = rows.find((row) => row.file.endsWith('_tsc.js'));
   await openProfile(run);
   await wb().openFile(file, line);

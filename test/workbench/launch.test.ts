@@ -182,6 +182,8 @@ describe('comparing', () => {
     await wb.command('Heatline: Profile Again Several Times…');
     await wb.answer('How many times', '2');
     await runRow(/loops\.js #3.*2 × /).waitFor();
+    // The two rows that are still selected would give the menu for several.
+    await runRow('loops.js #3').click();
     await chooseOnRun('loops.js #3', 'Set as Baseline');
     await runRow(/loops\.js #3.*baseline/).waitFor();
 

@@ -39,7 +39,8 @@ export class RunsView implements vscode.TreeDataProvider<RunNode>, vscode.Dispos
     const isBaseline = kind === 'entry' && entry === this.store.baseline;
     const traits = [kind, isBaseline && 'baseline', entry.launch && 'launched'];
     return {
-      id: [kind, runs[0].paths[0], selection.region].join(':'),
+      // Regions are learnt late, and the editor would keep a row that it already has collapsed.
+      id: [kind, runs[0].paths[0], selection.region, childNodes(node).length].join(':'),
       label: node.label,
       description: isBaseline ? `baseline · ${node.description}` : node.description,
       tooltip: kind === 'entry' ? tooltipOf(entry) : undefined,
