@@ -1,38 +1,30 @@
 import { defineConfig } from 'vitest/config';
 
-// Sampling tests and the workbench each want the machine to themselves, so the groups take turns.
+/** The groups take turns, two files at a time, so that no sampling test is starved. */
+function group(name: string, groupOrder: number, options: object) {
+  return {
+    test: {
+      name,
+      include: [`test/${name}/**/*.test.ts`],
+      sequence: { groupOrder },
+      maxWorkers: 2,
+      // No test uses TLS, and reading extra certificates can double the start of each process.
+      env: { NODE_EXTRA_CA_CERTS: '' },
+      ...options,
+    },
+  };
+}
+
 export default defineConfig({
   test: {
     projects: [
-      {
-        test: {
-          name: 'unit',
-          include: ['test/unit/**/*.test.ts'],
-          testTimeout: 60_000,
-          sequence: { groupOrder: 0 },
-        },
-      },
-      {
-        test: {
-          name: 'recording',
-          include: ['test/recording/**/*.test.ts'],
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-          maxWorkers: 2,
-          sequence: { groupOrder: 1 },
-        },
-      },
-      {
-        test: {
-          name: 'workbench',
-          include: ['test/workbench/**/*.test.ts'],
-          testTimeout: 180_000,
-          hookTimeout: 300_000,
-          expect: { poll: { timeout: 60_000 } },
-          maxWorkers: 1,
-          sequence: { groupOrder: 2 },
-        },
-      },
+      group('unit', 0, { testTimeout: 60_000 }),
+      group('recording', 1, { testTimeout: 120_000, hookTimeout: 120_000 }),
+      group('workbench', 2, {
+        testTimeout: 180_000,
+        hookTimeout: 300_000,
+        expect: { poll: { timeout: 60_000 } },
+      }),
     ],
   },
 });
