@@ -78,7 +78,7 @@ async function openProfile(name: string) {
 
 async function recordAs(name: string, command: string[], flags: string[] = []) {
   cpSync(await record(command, flags), join(folder, name));
-  await wb().command('File: Refresh Explorer');
+  await wb().command('Refresh Explorer');
   return name;
 }
 
@@ -272,7 +272,7 @@ it('shows a comparison in the gutter, and each run on its side of the source dif
   await save('later.heatline', faster, '450 hot#2:3\n900 hot#2:4');
   write('app.js', faster);
   await wb().command('View: Close All Editors');
-  await wb().command('File: Refresh Explorer');
+  await wb().command('Refresh Explorer');
   const item = (name: string) => wb().page.getByRole('treeitem', { name });
   await item('before.heatline').click();
   await item('later.heatline').click({ modifiers: ['Control'] });

@@ -237,7 +237,7 @@ describe('the list of runs', () => {
     await runRow('checkout').click();
     await runRow('checkout').locator('.codicon-flame').waitFor();
 
-    const exported = join(folder, 'regions-js.cpuprofile');
+    const exported = join(folder, 'regions-js-2.cpuprofile');
     await wb.command('Heatline: Export…');
     await wb.pick('.cpuprofile');
     await acceptFileName(exported);
@@ -284,12 +284,12 @@ describe('the list of runs', () => {
     const file = (name: string) =>
       wb.page.locator('.explorer-folders-view .monaco-list-row', { hasText: name });
     await wb.command('View: Show Explorer');
-    await file('regions-js.cpuprofile').click({ button: 'right' });
+    await file('regions-js-2.cpuprofile').click({ button: 'right' });
     await wb.menu('Open as Profile');
-    await tab('Report: regions-js.cpuprofile').waitFor();
+    await tab('Report: regions-js-2.cpuprofile').waitFor();
 
     await file('Checkout-flow.heatline').click();
-    await file('regions-js.cpuprofile').click({ modifiers: ['ControlOrMeta'] });
+    await file('regions-js-2.cpuprofile').click({ modifiers: ['ControlOrMeta'] });
     await file('Checkout-flow.heatline').click({ button: 'right' });
     await wb.menu('Compare Selected Profiles');
     await tab('Comparison: Checkout-flow.heatline').waitFor();
