@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { CLI, ROOT, costOfNode, medianCosts, scratchFolder } from './measure';
 import type { Cost, Measurement } from './measure';
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 const TYPE_CHECK = [join(ROOT, 'node_modules', 'typescript', 'lib', 'tsc.js'), '--project', ROOT];
 
 export function run(): Measurement[] {

@@ -21,6 +21,11 @@ function columns(cells: string[]): string {
   return FIGURE_WIDTHS.map((width, column) => (cells[column] ?? '').padStart(width)).join('');
 }
 
+/** Assembly opens at half the window's width, so it has only the share and the samples. */
+function narrow(figures: string): string {
+  return figures.slice(0, FIGURE_WIDTHS[0] + FIGURE_WIDTHS[1]);
+}
+
 function figureColumns(figure: Figure | null | undefined, { metric }: Basis): string {
   if (!figure || (figure.value === 0 && !figure.samples)) {
     return columns([]);
@@ -69,13 +74,16 @@ export function assemblyListing({ basis, versions }: Assembly): AssemblyListing 
   for (const { function: func, tier, self, statements: versionStatements } of versions) {
     const samples = self.samples === null ? '' : `, ${counted(self.samples, 'sample')}`;
     lines.push('', comment(`${func.name}, ${tier}: ${shareText(self.share)}${samples}`));
-    lines.push(`;${figureHeading('self', basis).slice(1)}`);
+    lines.push(`;${narrow(figureHeading('self', basis)).slice(1)}`);
     for (const statement of versionStatements) {
       statements[lines.length] = statement;
-      lines.push(sourceRow(columns([]), statement.line, statementText(statement, func.file)));
+      lines.push(
+        sourceRow(narrow(columns([])), statement.line, statementText(statement, func.file)),
+      );
       for (const instruction of statement.instructions) {
         const offset = `0x${instruction.offset.toString(16)}`.padStart(POSITION_WIDTH);
-        lines.push(`${figureColumns(instruction.self, basis)}${offset} ┊   ${instruction.text}`);
+        const figures = narrow(figureColumns(instruction.self, basis));
+        lines.push(`${figures}${offset} ┊   ${instruction.text}`);
       }
     }
   }

@@ -71,7 +71,7 @@ export function textOfLine(document: TextDocument, line: number): string {
 /** Where the name, call or operator at a 1-based column ends. Characters count from 0. */
 export function tokenAt(text: string, column: number): { start: number; end: number } {
   const start = column - 1;
-  const token = /^(?:[\p{ID_Continue}$.]+|[^\s\p{ID_Continue}$(]+|\S)/u.exec(
+  const token = /^(?:[\p{ID_Continue}$.]+|[-+*/%&|^<>=!~?]+|\S)/u.exec(
     text.slice(start, start + 80),
   );
   return { start, end: start + (token?.[0].length ?? 0) };

@@ -65,13 +65,13 @@ it('lists each statement with its instructions and their samples', async () => {
   const { text } = assemblyListing(await (await openRun()).assembly({}, 0, 2));
   expect(text.replace(/ +/g, ' ').split('\n').slice(2)).toEqual([
     '; f, TurboFan (optimised): 100%, 100 samples',
-    '; self samples time',
+    '; self samples',
     ' 2 │ x *= 3; // "│"',
-    ' 95% 95 95 ms 0x0 ┊ imul eax, 3',
+    ' 95% 95 0x0 ┊ imul eax, 3',
     ' 0x3 ┊ jo <other code>',
     ' 3 │ return x + `',
     ' 0x9 ┊ add eax, 1',
-    ' 5.0% 5 5.0 ms 0xc ┊ jne 0',
+    ' 5.0% 5 0xc ┊ jne 0',
     ' 0xe ┊ ret',
   ]);
   expect(scopes(text)).toMatchObject({
@@ -80,7 +80,7 @@ it('lists each statement with its instructions and their samples', async () => {
     '0xe': 'comment.other.offset',
     '95%': 'markup.deleted.hot-share',
     '5.0%': 'markup.changed.share',
-    '95 ms': 'constant.numeric.figure',
+    '95': 'constant.numeric.figure',
   });
 });
 

@@ -274,13 +274,13 @@ it('shows a comparison in the gutter, and each run on its side of the source dif
   await wb().command('View: Close All Editors');
   await wb().command('Refresh Explorer');
   const item = (name: string) => wb().page.getByRole('treeitem', { name });
-  await item('before.heatline').click();
-  await item('later.heatline').click({ modifiers: ['Control'] });
-  await item('later.heatline').click({ button: 'right' });
-  await wb().menu('Compare Selected Profiles');
+  // A plain click on a run would open its report, which paints that run when it has the focus.
+  await item('app.js').click();
+  for (const name of ['before.heatline', 'later.heatline', 'app.js']) {
+    await item(name).click({ modifiers: ['ControlOrMeta'] });
+  }
+  await new ReportPage(wb()).explorerMenu('later.heatline', 'Compare Selected Profiles');
   await wb().page.locator('.tab', { hasText: 'Comparison' }).waitFor();
-  await wb().command('View: Close All Editors');
-  await wb().openFile('app.js');
   await heat().toEqual({ 3: '−750ms', 4: '+600ms' });
   await expect
     .poll(() => wb().lenses('app.js'))
@@ -309,7 +309,11 @@ it.skipIf(!CAN_USE_PERF)('switches between perf events, and lists the assembly',
   expect(await hover.innerText()).toMatch(/cpu-clock: [^]*page-faults: /);
 
   await wb().command('Heatline: Show Assembly');
-  await wb().editor('.heatlisting').locator('.view-line', { hasText: /%.*┊/ }).first().waitFor();
+  await wb()
+    .page.locator('.monaco-editor[data-uri*=".heatlisting"]')
+    .locator('.view-line', { hasText: /%.*┊/ })
+    .first()
+    .waitFor();
   await wb().statusBarItem('Heatline Listing').waitFor();
 
   await wb().statusBarItem('cpu-clock').click();
