@@ -49,16 +49,6 @@ export class NodeStacks {
     this.addCallers();
   }
 
-  /** A share for each tick, and one for the hits that have none. */
-  get mostSharesOfNode(): number {
-    const { ticksEnd } = this;
-    let most = 0;
-    for (let node = 0, first = 0; node < ticksEnd.length; first = ticksEnd[node++]) {
-      most = Math.max(most, ticksEnd[node] - first);
-    }
-    return most + 1;
-  }
-
   /** The stack of a sample in `node`. */
   leaf(node: number, line: number, column: number = UNKNOWN_POSITION): StackIndex {
     const func = this.functionOf(node);
