@@ -156,6 +156,8 @@ export interface TreePage extends Page<TreeRow> {
 export interface FlameQuery extends Pick<TreeShape, 'foldCategories' | 'entryPoints'> {
   /** The key of the node that fills the width. */
   zoom?: string;
+  /** How many rows of boxes to give, from the top. All if absent. */
+  rows?: number;
   /** Marks the functions whose name or file contains this, in any letter case. */
   search?: string;
 }

@@ -12,6 +12,7 @@ export function flameView(slice: Slice, query: FlameQuery): FlameGraph {
   const boxes = layOutFlame({
     roots: tree.topDown(),
     zoomPath: query.zoom === undefined ? [] : tree.nodesDownTo(query.zoom),
+    rows: query.rows,
     childrenOf: (node) => node.children(),
     sizeOf: (node) => node.total.value,
   });

@@ -30,6 +30,8 @@ interface FlameGraphProps<Item extends Box> {
   /** The key of the box that fills the width. */
   zoom: string | undefined;
   onZoom: (key: string | undefined) => void;
+  /** Called with the deepest row that is on screen, when the user scrolls. */
+  onScrollTo?: (row: number) => void;
   styleOf: (box: Item) => BoxStyle;
   describe: (box: Item) => BoxDescription;
   onOpen: (box: Item) => void;
@@ -97,7 +99,9 @@ export function FlameGraph<Item extends Box>(props: FlameGraphProps<Item>): VNod
         tabIndex={0}
         onKeyDown={(event) => handleKey(event, { ...keymap, Escape: () => onZoom(undefined) })}
         onScroll={(event) => {
-          setScrollTop(event.currentTarget.scrollTop);
+          const { scrollTop: top, clientHeight } = event.currentTarget;
+          setScrollTop(top);
+          props.onScrollTo?.((top + clientHeight) / BOX_HEIGHT);
           setHover(undefined);
         }}
       >

@@ -4,6 +4,7 @@ import type { FlameBox } from '../../../protocol/views';
 import { Answered, Notes, Placeholder } from '../../controls/notices';
 import type { BoxStyle } from '../../flame/draw-flame';
 import { FlameGraph } from '../../flame/flame-graph';
+import { BOX_HEIGHT } from '../../flame/flame-layout';
 import { usePlace } from '../../host/saved-state';
 import { placeText } from '../../labels';
 import { figureText } from '../figure-columns';
@@ -15,7 +16,11 @@ export function FlameView(): VNode {
   const [zoom, setZoom] = usePlace<string | undefined>('flame.zoom', undefined);
   const [search, setSearch] = usePlace('flame.search', '');
   const [frames, frameChoices] = useFrameChoices();
-  const answer = useView('flame', { ...frames, zoom, search: search || undefined });
+  // A deep graph has tens of thousands of boxes, so they are asked for a screenful at a time.
+  const screenful = Math.ceil(window.innerHeight / BOX_HEIGHT);
+  const [screens, setScreens] = usePlace('flame.screens', 1);
+  const rows = screens * screenful;
+  const answer = useView('flame', { ...frames, zoom, rows, search: search || undefined });
   const matchedShare = answer.value?.matchedShare ?? null;
   const { source, calls, details } = useCodeActions();
 
@@ -51,6 +56,9 @@ export function FlameView(): VNode {
                 boxes={boxes}
                 zoom={zoom}
                 onZoom={setZoom}
+                onScrollTo={(row) =>
+                  setScreens(Math.max(screens, Math.ceil(row / screenful + 0.5)))
+                }
                 styleOf={(box) => styleOf(box, matchedShare !== null)}
                 describe={(box) => ({
                   place: placeText(box),
