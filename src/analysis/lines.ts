@@ -36,7 +36,7 @@ export const allLines = perSlice((slice): SelfAndTotal => {
 export const matchingLines = perSlice((slice): SelfAndTotal => {
   const owners = lineOwners(slice);
   return slice.filtered(slice.index.lines(), allLines(slice), (line) =>
-    slice.index.functionRef(owners[line]),
+    slice.index.factsOf(owners[line]),
   );
 });
 
@@ -107,13 +107,13 @@ export function linesView(slice: Slice, query: ViewQuery<'lines'>): Page<LineRow
   const lines = sortedGroups(
     {
       sums,
+      includes: (line) =>
+        !query.category || index.scriptOrigin(table.script[line]).category === query.category,
       nameOf: (line) => index.nameOf(owners[line]),
       fileOf: (line) => index.fileOf(table.script[line]),
       lineOf: (line) => table.line[line],
     },
     query,
-  ).filter(
-    (line) => !query.category || index.scriptOrigin(table.script[line]).category === query.category,
   );
   return page(linesBasis(slice), lines, query, (line) => {
     const row = lineRow(slice, sums, line);

@@ -31,10 +31,12 @@ export class ProfileIndex {
   readonly lines = lazy(() => this.numberLines());
   readonly byFunction: Grouping;
   private readonly origins: Origin[];
+  private readonly facts: FunctionRef[];
   private readonly texts = new RecentResults<string[] | null>(64);
 
   constructor(readonly profile: Profile) {
     this.origins = profile.scripts.map(originOfScript);
+    this.facts = new Array<FunctionRef>(profile.functions.length);
     this.byFunction = {
       size: profile.functions.length,
       groupOf: (stack) => this.functionOf(stack),
@@ -101,6 +103,11 @@ export class ProfileIndex {
       ...this.place(script[func], line[func]),
       ...this.origin(func),
     };
+  }
+
+  /** Kept, as a filter asks for each line of the function. */
+  factsOf(func: FunctionIndex): Readonly<FunctionRef> {
+    return (this.facts[func] ??= this.functionRef(func));
   }
 
   /** Says which process only if there is more than one. */

@@ -8,12 +8,13 @@ import type { ProfileIndex } from './profile-index';
 import { findMetric, forEachSample, selectSpans } from './sample-spans';
 import type { SampleSpan, SampleVisitor } from './sample-spans';
 import type { Grouping } from './stack-order';
+import { sumStacks, type StackSums } from './stack-sums';
 import { Sums, type Amount, type SelfAndTotal } from './sums';
 import { groupThreads, type ThreadGroup } from './thread-groups';
 import type { Basis, Figure, Selection } from './view-types';
 
 /** What a filter may ask about each group of a grouping, apart from its figures. */
-export type DescribeGroup = (group: number) => Omit<RowFacts, 'self' | 'total'>;
+export type DescribeGroup = (group: number) => RowFacts;
 
 /** A selection applied to a profile: its samples, added up by stack. Every view starts here. */
 export class Slice {
@@ -21,22 +22,27 @@ export class Slice {
   readonly metric: Metric;
   /** Self sums by stack. Idle samples are in neither this nor anything made from it. */
   readonly stacks: Sums;
-  readonly busy: Amount = { samples: 0, value: 0 };
+  readonly busy: Amount;
+  readonly idle: Amount;
   /** Whether the filter asks about more than threads. */
   readonly filtersRows: boolean;
   readonly allFunctions = lazy(() => this.sumBy(this.index.byFunction));
   readonly matchingFunctions = lazy(() =>
-    this.filtered(this.index.byFunction, this.allFunctions(), (func) =>
-      this.index.functionRef(func),
-    ),
+    this.filtered(this.index.byFunction, this.allFunctions(), (func) => this.index.factsOf(func)),
   );
   /** Self sums by stack, of the samples that have a matching function anywhere on their stack. */
   readonly matchingStacks = lazy(() => this.sumMatchingStacks());
+  /** For each group of threads, which stacks those are; `null` if all. */
+  readonly matchingGroups = lazy(() =>
+    this.groups.map((threads) => ({
+      spans: threads.spans,
+      matches: this.filtersRows ? this.markMatchingStacks(threads) : null,
+    })),
+  );
 
-  private readonly metricIndex: MetricIndex;
+  readonly metricIndex: MetricIndex;
   private readonly filter: Filter | null;
   private readonly groups: ThreadGroup[];
-  private readonly idleSamples: number;
 
   constructor(
     readonly index: ProfileIndex,
@@ -52,13 +58,10 @@ export class Slice {
       throw new InputError(`${this.metric.name} is not a time, so filter it by a percentage.`);
     }
     this.groups = groupThreads(index, selectSpans(this.profile, selection), this.filter);
-    const { stacks, idleSamples } = this.sumStacks(this.spans);
+    const { stacks, busy, idle } = this.sumStacks(this.spans);
     this.stacks = stacks;
-    this.idleSamples = idleSamples;
-    for (let stack = 0; stack < stacks.length; stack++) {
-      this.busy.samples += stacks.samples[stack];
-      this.busy.value += stacks.values[stack];
-    }
+    this.busy = busy;
+    this.idle = idle;
   }
 
   get spans(): SampleSpan[] {
@@ -77,8 +80,8 @@ export class Slice {
     const counts = this.profile.knows.sampleCounts;
     return {
       metric: this.metric,
-      totalSamples: counts ? this.busy.samples + this.idleSamples : null,
-      idleSamples: counts ? this.idleSamples : null,
+      totalSamples: counts ? this.busy.samples + this.idle.samples : null,
+      idleSamples: counts ? this.idle.samples : null,
       busyValue: this.busy.value,
       notes: notes.filter((note) => note !== false),
     };
@@ -124,9 +127,8 @@ export class Slice {
 
   /** Visits each selected sample, idle or not, that has a matching function on its stack. */
   forEachMatchingSample(visitorFor: (span: SampleSpan) => SampleVisitor): void {
-    for (const threads of this.groups) {
-      const matches = this.filtersRows ? this.markMatchingStacks(threads) : null;
-      for (const span of threads.spans) {
+    for (const { spans, matches } of this.matchingGroups()) {
+      for (const span of spans) {
         const visit = visitorFor(span);
         const { stack } = span.samples;
         forEachSample(this.profile, span, this.metricIndex, (row, count, value) => {
@@ -150,32 +152,17 @@ export class Slice {
   ): boolean {
     const self = this.figure(sums.self.amount(group));
     const total = this.figure(sums.total.amount(group));
-    const row = { ...describe(group), self, total };
+    const row = { facts: describe(group), self, total };
     return !this.filter || evaluate(this.filter, { thread: threads.names, row }) === true;
   }
 
-  private sumStacks(spans: SampleSpan[]): { stacks: Sums; idleSamples: number } {
-    const { stacks } = this.profile;
-    const self = new Sums(stacks.length);
-    for (const span of spans) {
-      const { stack } = span.samples;
-      forEachSample(this.profile, span, this.metricIndex, (row, count, value) =>
-        self.add(stack[row], count, value),
-      );
-    }
-    let idleSamples = 0;
-    for (let stack = 0; stack < stacks.length; stack++) {
-      if (self.has(stack) && this.isIdle(stack)) {
-        idleSamples += self.samples[stack];
-        self.clear(stack);
-      }
-    }
-    return { stacks: self, idleSamples };
+  private sumStacks(spans: SampleSpan[]): StackSums {
+    return sumStacks(this.index, spans, this.metricIndex, this.selection.region);
   }
 
   private markMatchingStacks(threads: ThreadGroup): Uint8Array {
     const all = this.allFunctions();
-    const describe: DescribeGroup = (func) => this.index.functionRef(func);
+    const describe: DescribeGroup = (func) => this.index.factsOf(func);
     const accepted = Uint8Array.from({ length: all.total.length }, (_, func) =>
       Number(all.total.has(func) && this.accepts(threads, all, func, describe)),
     );
@@ -193,11 +180,14 @@ export class Slice {
       return this.stacks;
     }
     const sums = new Sums(this.profile.stacks.length);
-    this.forEachMatchingSample(({ samples }) => (row, count, value) => {
-      if (!this.isIdle(samples.stack[row])) {
-        sums.add(samples.stack[row], count, value);
+    for (const { spans, matches } of this.matchingGroups()) {
+      const { stacks } = this.sumStacks(spans);
+      for (let stack = 0; stack < stacks.length; stack++) {
+        if (matches?.[stack]) {
+          sums.addFrom(stack, stacks, stack);
+        }
       }
-    });
+    }
     return sums;
   }
 }

@@ -26,16 +26,35 @@ const STATE_OF_KIND: Record<FunctionKind, VmState> = {
   [FunctionKind.Program]: VmState.Other,
 };
 
-export function stateOfSample(slice: Slice, samples: SampleTable, row: number): VmState {
-  const kind = slice.index.kindOf(samples.stack[row]);
-  return samples.state && kind !== FunctionKind.Idle ? samples.state[row] : STATE_OF_KIND[kind];
+export function stateOfStack(slice: Slice, stack: number): VmState {
+  return STATE_OF_KIND[slice.index.kindOf(stack)];
+}
+
+function stateOfSample(slice: Slice, samples: SampleTable, row: number): VmState {
+  const guess = stateOfStack(slice, samples.stack[row]);
+  return samples.state && guess !== VmState.Idle ? samples.state[row] : guess;
+}
+
+function sumStates(slice: Slice): Sums {
+  const sums = new Sums(STATE_NAMES.length);
+  if (slice.spans.some(({ samples }) => samples.state)) {
+    slice.forEachMatchingSample(({ samples }) => (row, count, value) => {
+      sums.add(stateOfSample(slice, samples, row), count, value);
+    });
+    return sums;
+  }
+  const stacks = slice.matchingStacks();
+  for (let stack = 0; stack < stacks.length; stack++) {
+    sums.addFrom(stateOfStack(slice, stack), stacks, stack);
+  }
+  if (!slice.filtersRows) {
+    sums.add(VmState.Idle, slice.idle.samples, slice.idle.value);
+  }
+  return sums;
 }
 
 export function statesView(slice: Slice, query: PageQuery): Page<NamedFigure> {
-  const sums = new Sums(STATE_NAMES.length);
-  slice.forEachMatchingSample(({ samples }) => (row, count, value) => {
-    sums.add(stateOfSample(slice, samples, row), count, value);
-  });
+  const sums = sumStates(slice);
   const states = STATE_NAMES.flatMap((name, state) =>
     sums.has(state) ? [[name, sums.amount(state)] as const] : [],
   );

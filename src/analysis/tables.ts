@@ -4,6 +4,7 @@ import type { Basis, Page, PageQuery, TableQuery } from './view-types';
 /** How to order the groups of a table without making a row for each. */
 export interface Sortable {
   sums: SelfAndTotal;
+  includes?(group: number): boolean;
   nameOf(group: number): string;
   fileOf(group: number): string;
   lineOf(group: number): number;
@@ -14,12 +15,13 @@ export function compareText(a: string, b: string): number {
   return Number(lowerA > lowerB) - Number(lowerA < lowerB);
 }
 
-/** The groups that have samples, in the order asked for. */
-export function sortedGroups(table: Sortable, { sortBy = 'self', reversed }: TableQuery): number[] {
+/** The groups that have samples, in the order asked for up to the end of the query's page. */
+export function sortedGroups(table: Sortable, query: TableQuery): number[] {
+  const { sortBy = 'self', reversed, offset = 0, limit = Infinity } = query;
   const { self, total } = table.sums;
   const groups: number[] = [];
   for (let group = 0; group < total.length; group++) {
-    if (total.has(group)) {
+    if (total.has(group) && (table.includes?.(group) ?? true)) {
       groups.push(group);
     }
   }
@@ -32,6 +34,14 @@ export function sortedGroups(table: Sortable, { sortBy = 'self', reversed }: Tab
     file: (a, b) =>
       compareText(table.fileOf(a), table.fileOf(b)) || table.lineOf(a) - table.lineOf(b),
   };
+  if ((sortBy === 'self' || sortBy === 'total') && !reversed && offset + limit < groups.length) {
+    // Sorting bare numbers is many times quicker, and finds the least figure on the page.
+    const { values } = table.sums[sortBy];
+    const figures = new Float64Array(groups.map((group) => values[group])).sort();
+    const least = figures[groups.length - 1 - offset - limit];
+    const leading = groups.filter((group) => values[group] >= least).sort(orders[sortBy]);
+    return leading.concat(groups.filter((group) => values[group] < least));
+  }
   groups.sort(orders[sortBy]);
   return reversed ? groups.reverse() : groups;
 }

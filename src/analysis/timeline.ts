@@ -1,8 +1,9 @@
 import { CATEGORIES } from '../model/categories';
 import { InputError } from '../model/input-error';
-import { TIME_METRIC, type SampleTable } from '../model/profile';
+import { NONE, TIME_METRIC, VmState } from '../model/profile';
+import type { SampleSpan } from './sample-spans';
 import type { Slice } from './slice';
-import { STATE_NAMES, stateOfSample } from './states';
+import { STATE_NAMES, stateOfStack } from './states';
 import type { Timeline, TimelineQuery } from './view-types';
 
 const MAX_BUCKETS = 4000;
@@ -18,16 +19,11 @@ export function timelineView(slice: Slice, query: TimelineQuery): Timeline {
   const bucketMs = (durationMs || 1) / bucketCount;
   const names: readonly string[] = query.by === 'state' ? STATE_NAMES : CATEGORIES;
   const series = names.map(() => new Float64Array(bucketCount));
-  const seriesOf = query.by === 'state' ? byState(slice) : byCategory(slice);
-  const lastsAsLongAsItsValue = metric.name === TIME_METRIC.name;
-
-  slice.forEachMatchingSample(({ samples }) => (row, _count, value) => {
-    if (samples.time && (query.by === 'state' || !slice.isIdle(samples.stack[row]))) {
-      const start = (samples.time[row] - profile.startTime) / bucketMs;
-      const length = lastsAsLongAsItsValue ? value / bucketMs : 0;
-      spread(series[seriesOf(samples, row)], start, length, value);
-    }
-  });
+  for (const { spans, matches } of slice.matchingGroups()) {
+    const seriesOfStack = numberSeries(slice, query, matches);
+    const chart = { series, seriesOfStack, bucketMs, readsStates: query.by === 'state' };
+    spans.forEach((span) => addSpan(slice, span, chart));
+  }
   return {
     metric,
     durationMs,
@@ -35,17 +31,53 @@ export function timelineView(slice: Slice, query: TimelineQuery): Timeline {
   };
 }
 
-type SeriesOf = (samples: SampleTable, row: number) => number;
-
-function byState(slice: Slice): SeriesOf {
-  return (samples, row) => stateOfSample(slice, samples, row);
+interface Chart {
+  series: Float64Array[];
+  /** `NONE` for a stack that is left out. */
+  seriesOfStack: Int8Array;
+  bucketMs: number;
+  readsStates: boolean;
 }
 
-function byCategory({ index, profile }: Slice): SeriesOf {
-  const ofFunction = Uint8Array.from({ length: profile.functions.length }, (_, func) =>
+function numberSeries(slice: Slice, { by }: TimelineQuery, matches: Uint8Array | null): Int8Array {
+  const { index, profile } = slice;
+  const categories = profile.functions.kind.map((_, func) =>
     CATEGORIES.indexOf(index.origin(func).category),
   );
-  return (samples, row) => ofFunction[index.functionOf(samples.stack[row])];
+  const series = new Int8Array(profile.stacks.length).fill(NONE);
+  for (let stack = 0; stack < series.length; stack++) {
+    if (matches && !matches[stack]) {
+      continue;
+    }
+    if (by === 'state') {
+      series[stack] = stateOfStack(slice, stack);
+    } else if (!slice.isIdle(stack)) {
+      series[stack] = categories[index.functionOf(stack)];
+    }
+  }
+  return series;
+}
+
+function addSpan(slice: Slice, { samples, start, end }: SampleSpan, chart: Chart): void {
+  const { series, seriesOfStack, bucketMs } = chart;
+  const { stack, time } = samples;
+  const values = samples.values[slice.metricIndex];
+  const states = chart.readsStates ? samples.state : null;
+  const { startTime } = slice.profile;
+  const bucketsPerValue = slice.metric.name === TIME_METRIC.name ? 1 / bucketMs : 0;
+  const idle: number = VmState.Idle;
+  for (let row = start; time && values && row < end; row++) {
+    const ofStack = seriesOfStack[stack[row]];
+    if (ofStack !== NONE) {
+      const buckets = series[states && ofStack !== idle ? states[row] : ofStack];
+      spread(
+        buckets,
+        (time[row] - startTime) / bucketMs,
+        values[row] * bucketsPerValue,
+        values[row],
+      );
+    }
+  }
 }
 
 /** Shares a value among the buckets that it overlaps. `start` and `length` are in buckets. */

@@ -1,21 +1,19 @@
 import type { Category, Figure } from '../view-types';
 import type { FigureTest, Filter, TextTest } from './parse-filter';
 
-/** What a filter can ask about a row. */
+/** What a filter can ask about a row, apart from its figures. */
 export interface RowFacts {
   name: string;
   file: string | null;
   package: string | null;
   category: Category;
-  self: Figure;
-  total: Figure | null;
 }
 
 export interface Subject {
   /** Each name that the thread goes by. */
   thread: string[];
   /** Absent to ask about the thread alone. */
-  row?: RowFacts;
+  row?: { facts: RowFacts; self: Figure; total: Figure };
 }
 
 /** `undefined` where the answer depends on a row that was not given. */
@@ -24,11 +22,15 @@ export function evaluate(filter: Filter, subject: Subject): boolean | undefined 
     case 'and':
     case 'or': {
       const decisive = filter.kind === 'or';
-      const answers = filter.parts.map((part) => evaluate(part, subject));
-      if (answers.includes(decisive)) {
-        return decisive;
+      let isOpen = false;
+      for (const part of filter.parts) {
+        const answer = evaluate(part, subject);
+        if (answer === decisive) {
+          return decisive;
+        }
+        isOpen ||= answer === undefined;
       }
-      return answers.includes(undefined) ? undefined : !decisive;
+      return isOpen ? undefined : !decisive;
     }
     case 'not': {
       const answer = evaluate(filter.part, subject);
@@ -38,7 +40,7 @@ export function evaluate(filter: Filter, subject: Subject): boolean | undefined 
       if (filter.field === 'thread') {
         return testText(filter, subject.thread);
       }
-      return subject.row && testText(filter, [subject.row[filter.field] ?? '']);
+      return subject.row && testRowText(filter, subject.row.facts[filter.field] ?? '');
     case 'figure':
       return subject.row && testFigure(filter, subject.row[filter.field]);
   }
@@ -56,6 +58,23 @@ export function testsIn(filter: Filter): (TextTest | FigureTest)[] {
   }
 }
 
+const verdicts = new WeakMap<TextTest, Map<string, boolean>>();
+
+/** Thousands of lines share a function's name and a file. */
+function testRowText(test: TextTest, value: string): boolean {
+  let known = verdicts.get(test);
+  if (!known) {
+    known = new Map();
+    verdicts.set(test, known);
+  }
+  let verdict = known.get(value);
+  if (verdict === undefined) {
+    verdict = testText(test, [value]);
+    known.set(value, verdict);
+  }
+  return verdict;
+}
+
 function testText({ field, operator, text }: TextTest, values: string[]): boolean {
   const comparable = (value: string): string =>
     field === 'file' ? value.replaceAll('\\', '/') : value;
@@ -69,10 +88,7 @@ function testText({ field, operator, text }: TextTest, values: string[]): boolea
   return operator === '!=' ? !found : found;
 }
 
-function testFigure({ operator, amount, unit }: FigureTest, figure: Figure | null): boolean {
-  if (!figure) {
-    return false;
-  }
+function testFigure({ operator, amount, unit }: FigureTest, figure: Figure): boolean {
   const exact = { percent: 100 * figure.share, ms: figure.value, count: figure.samples };
   // Sums of durations carry rounding errors, which must not decide `self >= 30ms`.
   const actual = Math.round((exact[unit] ?? figure.value) * 1e4) / 1e4;
