@@ -19,7 +19,7 @@ ${['small', 'medium', 'large']
   .join('\n')}
 const rounds = Math.round(300000 * Number(process.argv[2]));
 let result = 0;
-for (let i = 0; i < 800; i++) result ^= small(200000) ^ medium(rounds) ^ large(500000);
+for (let i = 0; i < 600; i++) result ^= small(200000) ^ medium(rounds) ^ large(500000);
 process.exitCode = result === 42 ? 1 : 0;
 `;
 
@@ -42,10 +42,13 @@ export function run(): Measurement[] {
 
   let flagged = 0;
   let found = 0;
-  for (let round = 0; round < COMPARISONS; round++) {
-    const base = record('base', '1');
-    const unchanged = compare(base, record('unchanged', '1'));
+  let base = record('unchanged-0', '1');
+  for (let round = 1; round <= COMPARISONS; round++) {
     const slowed = compare(base, record('slowed', '1.3'));
+    const next = record(`unchanged-${round}`, '1');
+    const unchanged = compare(base, next);
+    // Each round's unchanged runs are the next one's baseline, which saves a third of the time.
+    base = next;
     flagged += Number([unchanged.overall, ...unchanged.rows].some((it) => it.verdict !== 'same'));
     found += Number(slowed.rows.some((row) => row.name === 'medium' && row.verdict === 'slower'));
   }
