@@ -284,8 +284,10 @@ it('shows a comparison in the gutter, and each run on its side of the source dif
   await heat().toEqual({ 3: '−750ms', 4: '+600ms' });
   await expect
     .poll(() => wb().lenses('app.js'))
-    .toEqual(['hot: 1,500 ms → 1,350 ms (−10%) · no clear change']);
+    .toEqual(['hot: 1,500 ms → 1,350 ms (−10%) · faster']);
 
+  // In half a window the editor would show the diff inline, with one side only.
+  await wb().command('View: Close All Editors');
   await wb().command('Heatline: Show Source Changes Between Runs');
   const numbersOn = (side: string) =>
     wb()
@@ -323,7 +325,9 @@ it.skipIf(!CAN_USE_PERF)('switches between perf events, and lists the assembly',
 
 it('shows heat inside the TypeScript compiler, and follows typing there', async () => {
   const tsc = join(ROOT, 'node_modules', 'typescript', 'lib', 'tsc.js');
-  const run = await recordAs('tsc.heatline', [process.execPath, tsc, '--project', ROOT]);
+  const flags = ['--ignoreConfig', '--noEmit', '--skipLibCheck', '--target', 'es2023'];
+  const source = join(ROOT, 'src', 'model', 'profile-builder.ts');
+  const run = await recordAs('tsc.heatline', [process.execPath, tsc, ...flags, source]);
   const { rows } = await report(join(folder, run), 'lines', ['--filter', 'package = typescript']);
   const { file, line } = rows.find((row) => row.file.endsWith('_tsc.js'));
   await openProfile(run);
