@@ -95,7 +95,7 @@ export class Workbench {
     for (let timeout = 2000; ; timeout *= 2) {
       try {
         await this.page.keyboard.press('F1');
-        await this.quickInput.fill(text, { timeout });
+        await this.enter(text, timeout);
         await row.first().waitFor({ timeout });
         break;
       } catch (error) {
@@ -106,6 +106,18 @@ export class Workbench {
       }
     }
     await row.first().click();
+  }
+
+  /**
+   * Sets the text of the quick input without the keyboard. An editor that has just opened can take
+   * the focus at any moment, and typed text would then go into its file.
+   */
+  async enter(text: string, timeout = TIMEOUT_MS) {
+    await this.quickInput.waitFor({ timeout });
+    await this.quickInput.evaluate((input: HTMLInputElement, value) => {
+      input.value = value;
+      input.dispatchEvent(new Event('input'));
+    }, text);
   }
 
   get quickInput() {
@@ -124,7 +136,7 @@ export class Workbench {
   /** Waits for the input box with this prompt or title, and answers it. */
   async answer(prompt: string | RegExp, text: string) {
     await this.page.locator('.quick-input-widget:visible', { hasText: prompt }).waitFor();
-    await this.quickInput.fill(text);
+    await this.enter(text);
     await this.quickInput.press('Enter');
   }
 

@@ -306,7 +306,7 @@ test('attaches to a process chosen from the list, and leaves it running', async 
     .quickPickRows(/process \d/)
     .first()
     .waitFor();
-  await wb.quickInput.fill(`process ${child.pid}`);
+  await wb.enter(`process ${child.pid}`);
   await wb.pick(new RegExp(`process ${child.pid}(?!\\d)`));
   await wb.page.getByText(`Attach to process ${child.pid}?`).waitFor();
   await press('Attach');
