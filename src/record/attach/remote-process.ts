@@ -6,7 +6,7 @@ import type { ProcessFacts } from '../../formats/recording/journal';
 import { InputError } from '../../model/input-error';
 import { anchorTitle } from '../inspector/anchor';
 import { TextConnection } from '../inspector/connection';
-import { processName } from '../inspector/names';
+import { processName } from '../thread-names';
 import { ANSWER_PATIENCE_MS, type InspectorAddress } from './inspector-address';
 
 const RETRY_MS = 10;

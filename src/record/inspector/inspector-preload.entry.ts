@@ -15,8 +15,8 @@ import {
   type HelperData,
   type PreloadSettings,
 } from './helper-protocol';
-import { isLauncher } from './launchers';
-import { processName } from './names';
+import { isLauncher } from '../launchers';
+import { processName } from '../thread-names';
 import { beforeProcessEnds } from './process-end';
 import { keepLinesUnderTsx } from './tsx-lines';
 

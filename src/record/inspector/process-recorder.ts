@@ -1,7 +1,7 @@
 import type { NodeWorker } from 'node:inspector';
 import { setTimeout as delay } from 'node:timers/promises';
 import { TextConnection, type Connection } from './connection';
-import { identifyWorker } from './names';
+import { identifyWorker } from '../thread-names';
 import { ThreadRecorder, type ThreadSettings } from './thread-recorder';
 
 /** The most that a killed process loses, apart from the time that a chunk takes to write. */

@@ -8,7 +8,7 @@ import { ProfileBuilder } from '../../model/profile-builder';
 import { captureSources } from '../../sources/capture-sources';
 import { DEFAULT_INTERVAL_MICROSECONDS } from '../collector';
 import { SessionConnection } from './connection';
-import { processName } from './names';
+import { processName } from '../thread-names';
 import { withoutOwnSamples } from './own-samples';
 import { ScriptKeeper, type ScriptFacts } from './script-keeper';
 

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import type { Profile } from '../../model/profile';
 import type { Progress } from '../../model/progress';
 import type { Collection, Collector, CollectorContext } from '../collector';
-import { withV8Log } from '../precise/with-v8-log';
+import { withV8Log } from '../v8-log/with-v8-log';
 import { CodeKeeper, dumpFlags } from './code-keeper';
 import { parseEvents } from './events';
 import { heldAtStart, PerfSession } from './perf-session';

@@ -7,7 +7,7 @@ import type { Progress } from '../../model/progress';
 import type { Collection, Collector, CollectorContext } from '../collector';
 import { isRunning } from '../processes/process-list';
 import { fileBeside } from '../recording-folder';
-import { withV8Log } from './with-v8-log';
+import { withV8Log } from '../v8-log/with-v8-log';
 
 /** V8 writes each record as it happens, so Stop has nothing to flush and a kill loses nothing. */
 export const preciseCollector: Collector = {

@@ -1,7 +1,7 @@
 import { format, join, parse } from 'node:path';
 import type { Collection, Collector, CollectorContext } from '../collector';
 import { withPreload } from '../node-options';
-import { withV8Log } from '../precise/with-v8-log';
+import { withV8Log } from '../v8-log/with-v8-log';
 import { unusedPath } from '../run-names';
 import { buildAddon } from './build-addon';
 import { findVtune } from './find-vtune';

@@ -4,8 +4,8 @@ import { basename } from 'node:path';
 import { Script } from 'node:vm';
 import * as threads from 'node:worker_threads';
 import { THREAD_MARK_PREFIX, type ThreadMark } from '../../formats/v8-log/thread-mark';
-import { isLauncher } from '../inspector/launchers';
-import { processName } from '../inspector/names';
+import { isLauncher } from '../launchers';
+import { processName } from '../thread-names';
 
 /** Writes into this thread's log whose it is. Samples from before the mark are not the program's. */
 export function markThread(logFlags: string[]): void {
