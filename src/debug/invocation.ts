@@ -1,24 +1,25 @@
-import { basename, delimiter, dirname, join, resolve } from 'node:path';
-import which from 'which';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { LaunchAttributes } from '../protocol/debug';
 import type { Invocation } from '../record/collector';
-import { checkStartable, isNodeExecutable } from '../record/start-checks';
+import { spellingIn, withFirstOnPath } from '../record/environment';
+import { findProgram, isNodeExecutable } from '../record/find-program';
+import { checkStartable } from '../record/start-checks';
 import { needsTranspiler, transpilerFlags } from './transpiler';
 
 /** The command that a launch configuration stands for. Throws if it cannot be started. */
-export async function invocationOf(attributes: LaunchAttributes): Promise<Invocation> {
+export function invocationOf(attributes: LaunchAttributes): Invocation {
   const { program, script, args = [], runtimeArgs = [] } = attributes;
   const cwd = resolve(attributes.cwd ?? '.');
-  const runtime = await findRuntime(attributes.runtimeExecutable || 'node', cwd);
+  const runtime = findRuntime(attributes.runtimeExecutable || 'node', cwd);
   const env = environmentOf(attributes, runtime);
-  await checkStartable({ command: [runtime], cwd, env });
+  checkStartable({ command: [runtime], cwd, env });
 
   if (script) {
     const manager = isNodeExecutable(runtime) ? 'npm' : runtime;
     // Only npm takes the words after the script's name for itself.
     const separator = args.length > 0 && basename(manager).startsWith('npm') ? ['--'] : [];
     const invocation = { command: [manager, 'run', script, ...separator, ...args], cwd, env };
-    await checkStartable(invocation);
+    checkStartable(invocation);
     return invocation;
   }
   if (!program) {
@@ -27,17 +28,17 @@ export async function invocationOf(attributes: LaunchAttributes): Promise<Invoca
   const path = resolve(cwd, program);
   const flags =
     isNodeExecutable(runtime) && needsTranspiler(path, runtimeArgs, env)
-      ? await transpilerFlags(path, { command: [runtime], cwd, env })
+      ? transpilerFlags(path, runtime, { cwd, env })
       : [];
   return { command: [runtime, ...runtimeArgs, ...flags, path, ...args], cwd, env };
 }
 
 /** As in an npm script, a bare name such as `tsx` can be one of the project's own tools. */
-async function findRuntime(name: string, cwd: string): Promise<string> {
+function findRuntime(name: string, cwd: string): string {
   if (basename(name) !== name) {
     return resolve(cwd, name);
   }
-  return (await which(join(cwd, 'node_modules', '.bin', name), { nothrow: true })) ?? name;
+  return findProgram(join(cwd, 'node_modules', '.bin', name), { env: process.env }) ?? name;
 }
 
 function environmentOf(
@@ -59,14 +60,7 @@ function environmentOf(
   }
   if (isNodeExecutable(runtime) && basename(runtime) !== runtime) {
     // npm, and any `node` that the program starts, should be the chosen Node too.
-    const name = spellingIn(env, 'PATH');
-    env[name] = [dirname(runtime), env[name]].filter(Boolean).join(delimiter);
+    return withFirstOnPath(env, dirname(runtime));
   }
   return env;
-}
-
-/** Windows takes `Path` and `PATH` for one variable, but a copy of its environment does not. */
-function spellingIn(env: NodeJS.ProcessEnv, name: string): string {
-  const isSame = (other: string): boolean => other.toUpperCase() === name.toUpperCase();
-  return process.platform === 'win32' ? (Object.keys(env).find(isSame) ?? name) : name;
 }

@@ -61,7 +61,7 @@ export class JobRunner {
   private async launch(attributes: LaunchAttributes, job: Job): Promise<Outcome> {
     const { collector = 'inspector', repeat = 1, interval, name } = attributes;
     const { events, keepAllTiers, vtunePath, vtuneAnalysis } = attributes;
-    const invocation = await invocationOf(attributes);
+    const invocation = invocationOf(attributes);
     for (let runNumber = 1; ; runNumber++) {
       let recording: Recording;
       try {

@@ -1,10 +1,9 @@
 /** Lets Node run a TypeScript or JSX file with whatever the project has for that. */
-import { execFile } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { promisify } from 'node:util';
-import type { Invocation } from '../record/collector';
+import { askNode } from '../record/ask-node';
+import type { Surroundings } from '../record/collector';
 
 const TYPESCRIPT = /\.[cm]?ts$/i;
 const JSX = /\.[jt]sx$/i;
@@ -18,7 +17,7 @@ export function needsTranspiler(file: string, flags: string[], env: NodeJS.Proce
 }
 
 /** The project's tsx, else its ts-node, else Node's own type stripping. */
-export async function transpilerFlags(file: string, node: Invocation): Promise<string[]> {
+export function transpilerFlags(file: string, node: string, surroundings: Surroundings): string[] {
   const tsx = installedFor(file, 'tsx');
   if (tsx) {
     return [`--import=${pathToFileURL(tsx).href}`];
@@ -30,7 +29,7 @@ export async function transpilerFlags(file: string, node: Invocation): Promise<s
   if (JSX.test(file)) {
     throw new Error(`Node.js cannot run the JSX in ${basename(file)}; install tsx in the project.`);
   }
-  const flags = await stripTypesFlags(node);
+  const flags = stripTypesFlags(node, surroundings);
   if (!flags) {
     throw new Error(
       `This Node.js cannot run ${basename(file)} by itself; install tsx in the project, or use Node.js 22.6 or later.`,
@@ -47,16 +46,12 @@ function installedFor(file: string, module: string): string | undefined {
   }
 }
 
-async function stripTypesFlags({ command, cwd, env }: Invocation): Promise<string[] | undefined> {
-  const probe = `JSON.stringify([process.features.typescript, process.allowedNodeEnvironmentFlags.has('${STRIP_TYPES}')])`;
-  const { stdout } = await promisify(execFile)(command[0], ['-p', probe], {
-    cwd,
-    env: { ...env, NODE_OPTIONS: undefined },
-    windowsHide: true,
-  });
-  const [isOn, hasFlag] = JSON.parse(stdout) as unknown[];
-  if (isOn) {
+function stripTypesFlags(node: string, surroundings: Surroundings): string[] | undefined {
+  const holds = (expression: string): boolean =>
+    askNode(node, ['-p', `String(!!${expression})`], surroundings).endsWith('true');
+  if (holds('process.features.typescript')) {
     return [];
   }
+  const hasFlag = holds(`process.allowedNodeEnvironmentFlags.has('${STRIP_TYPES}')`);
   return hasFlag ? [STRIP_TYPES] : undefined;
 }

@@ -6,11 +6,16 @@ export type CollectorName = (typeof COLLECTOR_NAMES)[number];
 
 export const DEFAULT_INTERVAL_MICROSECONDS = 1000;
 
-export interface Invocation {
+/** Where a program starts. Without `cwd`, in the current folder. */
+export interface Surroundings {
+  cwd?: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export interface Invocation extends Surroundings {
   /** The program and its arguments. No shell reads them. */
   command: string[];
   cwd: string;
-  env: NodeJS.ProcessEnv;
 }
 
 export interface CollectorOptions {

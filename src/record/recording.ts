@@ -61,7 +61,7 @@ export async function startRecording(request: RecordingRequest): Promise<Recordi
   const output = resolve(request.output);
   const intervalMicroseconds =
     request.options?.intervalMicroseconds ?? DEFAULT_INTERVAL_MICROSECONDS;
-  await checkStartable(invocation);
+  checkStartable(invocation);
   const folder = await createRecordingFolder(output, {
     title: request.title ?? [basename(command[0]), ...command.slice(1)].join(' '),
     collector,

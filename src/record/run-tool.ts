@@ -12,7 +12,7 @@ const MAX_REASON_LENGTH = 300;
 
 /** Runs a tool to its end. Only the signal makes it reject. */
 export async function runTool(
-  { command: [program, ...args], cwd, env }: Invocation,
+  { command: [program, ...args], cwd, env }: Pick<Invocation, 'command'> & Partial<Invocation>,
   signal?: AbortSignal,
 ): Promise<ToolResult> {
   const result = await new Promise<ToolResult>((resolve) => {
@@ -24,6 +24,11 @@ export async function runTool(
   });
   signal?.throwIfAborted();
   return result;
+}
+
+/** For a tool of the system that prints a table. If it fails, the text has no rows. */
+export async function outputOf(program: string, args: string[]): Promise<string> {
+  return (await runTool({ command: [program, ...args] })).output;
 }
 
 /** The line of a failed tool's output that best says why, to quote within a sentence. */

@@ -1,20 +1,16 @@
 import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, resolve } from 'node:path';
-import which from 'which';
+import { resolve } from 'node:path';
 import { InputError } from '../model/input-error';
 import type { Profile } from '../model/profile';
 import type { Invocation } from './collector';
+import { findProgram, isNodeExecutable } from './find-program';
 
 /** A program that fails after less sampled time than this has hardly begun its work. */
 const START_MS = 1000;
 
-export function isNodeExecutable(path: string): boolean {
-  return /^node(js)?[-\d]*(\.exe)?$/i.test(basename(path));
-}
-
 /** Throws an `InputError` if the command cannot be started at all. */
-export async function checkStartable({ command, cwd, env }: Invocation): Promise<void> {
+export function checkStartable({ command, cwd, env }: Invocation): void {
   const [program] = command;
   if (!program) {
     throw new InputError('There is no command to record; give one, such as: node app.js');
@@ -22,9 +18,7 @@ export async function checkStartable({ command, cwd, env }: Invocation): Promise
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError(`The working folder ${cwd} does not exist; choose another.`);
   }
-  const isPath = basename(program) !== program;
-  const path = env.PATH ?? env.Path;
-  if (await which(isPath ? resolve(cwd, program) : program, { path, nothrow: true })) {
+  if (findProgram(program, { cwd, env })) {
     return;
   }
   if (isNodeExecutable(program)) {

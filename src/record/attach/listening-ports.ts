@@ -1,5 +1,5 @@
 import { readFile, readdir, readlink } from 'node:fs/promises';
-import { outputOf } from '../processes/process-list';
+import { outputOf } from '../run-tool';
 
 const TCP_LISTEN = '0A';
 
@@ -14,8 +14,7 @@ export async function listeningPorts(pid: number): Promise<number[]> {
     return portsIn(await outputOf('netstat', ['-ano']), row);
   }
   const args = ['-nP', '-a', '-p', String(pid), '-iTCP', '-sTCP:LISTEN', '-Fn'];
-  // lsof fails when it finds nothing.
-  return portsIn(await outputOf('lsof', args).catch(() => ''), /^n.*:(\d+)$/gm);
+  return portsIn(await outputOf('lsof', args), /^n.*:(\d+)$/gm);
 }
 
 function portsIn(table: string, row: RegExp): number[] {

@@ -1,5 +1,5 @@
 import { listProcesses } from '../processes/process-list';
-import { isNodeExecutable } from '../start-checks';
+import { isNodeExecutable } from '../find-program';
 
 export interface NodeProcess {
   pid: number;

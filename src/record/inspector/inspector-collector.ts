@@ -6,7 +6,7 @@ import { JournalFolderReader } from '../../formats/recording/journal-folder-read
 import type { Profile } from '../../model/profile';
 import type { Progress } from '../../model/progress';
 import type { Collector } from '../collector';
-import { withPreload } from '../node-options';
+import { withPreload } from '../environment';
 import { isRunning } from '../processes/process-list';
 import { PRELOAD_FILE, SETTINGS_VARIABLE, type PreloadSettings } from './helper-protocol';
 import { FLUSH_SUFFIX, pidOfJournal } from './journal-writer';

@@ -8,7 +8,7 @@ import { ProfileBuilder } from '../../model/profile-builder';
 import { captureSources } from '../../sources/capture-sources';
 import { DEFAULT_INTERVAL_MICROSECONDS } from '../collector';
 import { SessionConnection } from './connection';
-import { processName } from '../thread-names';
+import { processName, workerName } from '../thread-names';
 import { withoutOwnSamples } from './own-samples';
 import { ScriptKeeper, type ScriptFacts } from './script-keeper';
 
@@ -91,7 +91,7 @@ async function toProfile(
     scripts.set(scriptId, builder.addScript(script));
   }
   const { samples } = builder.addThread({
-    name: isMainThread ? 'main' : `worker ${threadId}`,
+    name: isMainThread ? 'main' : workerName(threadId),
     process: processName(process.argv),
     pid: process.pid,
   });

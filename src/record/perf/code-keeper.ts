@@ -1,6 +1,7 @@
 import { closeSync, existsSync, openSync, readdirSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { recordedLogs } from '../../formats/v8-log/log-name';
+import { attempt } from '../attempt';
 import { JitDump } from './jit-dump';
 import { NewestCode } from './newest-code';
 
@@ -52,6 +53,7 @@ export class CodeKeeper {
     }
   }
 
+  /** A process can end, or close a file, between any two looks at it. */
   private poll(): void {
     for (const { pid, file } of recordedLogs(attempt(() => readdirSync(this.folder)) ?? [])) {
       const watched: WatchedProcess = this.processes.get(pid) ?? {
@@ -76,13 +78,4 @@ function openDump(pid: number): number | undefined {
     .map((descriptor) => `/proc/${pid}/fd/${descriptor}`)
     .find((path) => attempt(() => readlinkSync(path))?.includes(`/jit-${pid}.dump`));
   return link === undefined ? undefined : openSync(link, 'r');
-}
-
-/** A process can end, or close a file, between any two looks at it. */
-function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
 }

@@ -18,7 +18,7 @@ export const perfCollector: Collector = { prepare, recover };
 
 async function prepare(context: CollectorContext): Promise<Collection> {
   const { program, options, folder } = context;
-  const perf = await PerfTool.find(folder, program.env);
+  const perf = PerfTool.find(folder, program.env);
   const events = parseEvents(options.events ?? [], options.intervalMicroseconds);
   const names = events.map(({ metric }) => metric.name);
   await perf.check(events, context.signal);
@@ -55,7 +55,7 @@ async function prepare(context: CollectorContext): Promise<Collection> {
 
 async function recover(path: string, progress: Progress): Promise<Profile> {
   const folder = resolve(path);
-  const perf = await PerfTool.find(folder, process.env);
+  const perf = PerfTool.find(folder, process.env);
   const names = (await readFile(join(folder, EVENTS_FILE), 'utf8')).split('\n');
   // The interval bears only on how the events were to be sampled.
   const events = parseEvents(names, 1);

@@ -3,8 +3,10 @@ import { closeSync, openSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Invocation } from '../collector';
+import { readProcStatus } from '../processes/process-list';
 
 const POLL_MS = 2;
+const STOPPED = 'T';
 /** A shell keeps only the variables that it could name itself. */
 const SHELL_NAME = /^[a-z_]\w*$/i;
 
@@ -67,7 +69,7 @@ export class PerfSession {
 /** Lets the program go on once it has stopped itself: SIGCONT is lost if it comes earlier. */
 async function release(pid: number): Promise<void> {
   try {
-    while (!/^State:\s+T/m.test(await readFile(`/proc/${pid}/status`, 'utf8'))) {
+    while (readProcStatus(pid).state !== STOPPED) {
       await delay(POLL_MS);
     }
     process.kill(pid, 'SIGCONT');

@@ -1,7 +1,7 @@
-import { join, resolve } from 'node:path';
-import which from 'which';
+import { join } from 'node:path';
 import { InputError } from '../../model/input-error';
 import type { Invocation } from '../collector';
+import { findProgram } from '../find-program';
 import { failureOf, runTool } from '../run-tool';
 import { unknownEvent, type PerfEvent } from './events';
 
@@ -10,15 +10,15 @@ const INSTALL_PERF =
 
 /** The `perf` command, set to keep its files in one folder. */
 export class PerfTool {
-  static async find(folder: string, env: NodeJS.ProcessEnv): Promise<PerfTool> {
+  static find(folder: string, env: NodeJS.ProcessEnv): PerfTool {
     if (process.platform !== 'linux') {
       throw new InputError('perf exists only on Linux; use the precise collector here.');
     }
-    const executable = await which('perf', { nothrow: true, path: env.PATH });
+    const executable = findProgram('perf', { env });
     if (!executable) {
       throw new InputError(`perf is not on PATH; ${INSTALL_PERF}.`);
     }
-    return new PerfTool(resolve(executable), folder, env);
+    return new PerfTool(executable, folder, env);
   }
 
   private constructor(

@@ -1,6 +1,6 @@
-import { execFile } from 'node:child_process';
 import { readFileSync, readdirSync, readlinkSync } from 'node:fs';
-import { promisify } from 'node:util';
+import { attempt } from '../attempt';
+import { outputOf } from '../run-tool';
 
 export interface ProcessEntry {
   pid: number;
@@ -34,17 +34,8 @@ export function isRunning(pid: number): boolean {
 
 /** Linux lists the children of a process's main thread in one small file. Elsewhere: none. */
 export function childrenIfCheap(pid: number): number[] {
-  try {
-    const list = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8');
-    return list.match(/\d+/g)?.map(Number) ?? [];
-  } catch {
-    return [];
-  }
-}
-
-export async function outputOf(program: string, args: string[]): Promise<string> {
-  const options = { maxBuffer: Infinity, windowsHide: true };
-  return (await promisify(execFile)(program, args, options)).stdout;
+  const list = attempt(() => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'));
+  return list?.match(/\d+/g)?.map(Number) ?? [];
 }
 
 /** Slim containers have no `ps`. */
@@ -54,26 +45,20 @@ function listFromProc(): ProcessEntry[] {
     try {
       const { state, parentPid } = readProcStatus(pid);
       const commandLine = readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ').trim();
-      return state === 'Z' ? [] : { pid, parentPid, executable: executableOf(pid), commandLine };
+      const executable = attempt(() => readlinkSync(`/proc/${pid}/exe`)) ?? '';
+      return state === 'Z' ? [] : { pid, parentPid, executable, commandLine };
     } catch {
       return []; // It ended while the list was being read.
     }
   });
 }
 
-function readProcStatus(pid: number): { state: string; parentPid: number } {
+/** Linux only. Throws if there is no such process. */
+export function readProcStatus(pid: number): { state: string; parentPid: number } {
   const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
   // The fields follow the name, which is in brackets and may contain anything.
   const [state, parentPid] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   return { state, parentPid: Number(parentPid) };
-}
-
-function executableOf(pid: number): string {
-  try {
-    return readlinkSync(`/proc/${pid}/exe`);
-  } catch {
-    return '';
-  }
 }
 
 async function listFromPs(): Promise<ProcessEntry[]> {

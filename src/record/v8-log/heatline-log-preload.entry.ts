@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import { UNLOGGED_SUFFIX } from '../../formats/v8-log/log-name';
+import { attempt } from '../attempt';
 import { isLauncher } from '../launchers';
 import { processName } from '../thread-names';
 import { followChildren } from './follow-children';
@@ -25,13 +26,5 @@ function prepareThread(settings: LogSettings): void {
   }
 }
 
-/** Any step can be refused, such as under `--permission` or once the recording is over. */
-function attempt(step: () => void): void {
-  try {
-    step();
-  } catch {
-    // The program goes on, with less of it recorded.
-  }
-}
-
+// Any step can be refused, such as under `--permission` or once the recording is over.
 attempt(() => prepareThread(JSON.parse(process.env[SETTINGS_VARIABLE] ?? '') as LogSettings));

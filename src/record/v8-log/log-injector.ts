@@ -1,10 +1,11 @@
-import { basename, delimiter, join, resolve } from 'node:path';
-import which from 'which';
+import { basename, join } from 'node:path';
 import { PRELOAD_FILE } from '../../formats/v8-log/thread-mark';
-import { isNodeExecutable } from '../start-checks';
+import type { Surroundings } from '../collector';
+import { withFirstOnPath } from '../environment';
+import { findProgram, isNodeExecutable } from '../find-program';
 import { logFlagsFor, type LogSettings } from './log-flags';
 import { isShim, quoteForShell, writeShim } from './node-shim';
-import { probeNode, type Surroundings } from './probe-node';
+import { probeNode } from './probe-node';
 
 export const PRELOAD_PATH = join(__dirname, PRELOAD_FILE);
 
@@ -43,9 +44,7 @@ export class LogInjector {
     if (!node) {
       return env;
     }
-    const shimFolder = writeShim(this.settings.folder, node.execPath, node.flags);
-    const key = pathKey(env);
-    return { ...env, [key]: [shimFolder, env[key]].filter(Boolean).join(delimiter) };
+    return withFirstOnPath(env, writeShim(this.settings.folder, node.execPath, node.flags));
   }
 
   /** `undefined` for any other program, and for a shim, which adds the flags itself. */
@@ -53,7 +52,7 @@ export class LogInjector {
     if (program === this.own?.execPath) {
       return this.own;
     }
-    const executable = isNodeExecutable(program) ? findProgram(program, surroundings) : null;
+    const executable = isNodeExecutable(program) && findProgram(program, surroundings);
     if (!executable || isShim(executable)) {
       return undefined;
     }
@@ -80,17 +79,4 @@ function permissionFlags(args: string[]): string[] {
   const nodeFlags = firstWord < 0 ? args : args.slice(0, firstWord);
   const isLimited = nodeFlags.some((flag) => /^--(experimental-)?permission$/.test(flag));
   return isLimited ? [`--allow-fs-read=${PRELOAD_PATH}`] : [];
-}
-
-/** Windows spells it in any letter case. */
-function pathKey(env: NodeJS.ProcessEnv): string {
-  const isPath = (key: string): boolean => key.toUpperCase() === 'PATH';
-  return (process.platform === 'win32' && Object.keys(env).find(isPath)) || 'PATH';
-}
-
-function findProgram(program: string, { cwd, env }: Surroundings): string | null {
-  if (basename(program) !== program) {
-    return which.sync(resolve(cwd ?? '', program), { nothrow: true });
-  }
-  return which.sync(program, { path: env[pathKey(env)], nothrow: true });
 }

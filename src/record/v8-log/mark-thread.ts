@@ -5,7 +5,7 @@ import { Script } from 'node:vm';
 import * as threads from 'node:worker_threads';
 import { THREAD_MARK_PREFIX, type ThreadMark } from '../../formats/v8-log/thread-mark';
 import { isLauncher } from '../launchers';
-import { processName } from '../thread-names';
+import { processName, workerName } from '../thread-names';
 
 /** Writes into this thread's log whose it is. Samples from before the mark are not the program's. */
 export function markThread(logFlags: string[]): void {
@@ -44,7 +44,7 @@ function threadName(): string {
   }
   const given = (threads as { threadName?: string }).threadName;
   const detail = given && given !== 'WorkerThread' ? given : basename(process.argv[1] ?? '');
-  return detail ? `worker ${threads.threadId} (${detail})` : `worker ${threads.threadId}`;
+  return workerName(threads.threadId, detail);
 }
 
 function kernelThreadId(): number | undefined {

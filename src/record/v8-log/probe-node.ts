@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { askNode } from '../ask-node';
+import type { Surroundings } from '../collector';
 
 export interface ProbedNode {
   /** The real executable, also if a version manager's wrapper was asked. */
@@ -8,12 +9,6 @@ export interface ProbedNode {
   flags: Map<string, boolean>;
 }
 
-export interface Surroundings {
-  cwd: string | undefined;
-  env: NodeJS.ProcessEnv;
-}
-
-const PROBE_TIMEOUT_MS = 20_000;
 /** Such as `  --maglev (enable …)`, and on the next line `type: bool  default: --no-maglev`. */
 const FLAG_HELP = /^ {2}--([\w-]+) .*\r?\n\s+type: \S+\s+default: (\S*)/gm;
 const IDENTITY = 'process.versions.v8 + " " + process.execPath';
@@ -30,18 +25,8 @@ export function probeNode(executable: string, surroundings: Surroundings): Probe
   return probed.get(key);
 }
 
-function probe(executable: string, { cwd, env }: Surroundings): ProbedNode | undefined {
-  const ask = (...args: string[]): string =>
-    spawnSync(executable, args, {
-      cwd,
-      // The user's preloads must not run an extra time.
-      env: { ...env, NODE_OPTIONS: '', NODE_V8_COVERAGE: '' },
-      encoding: 'utf8',
-      stdio: ['ignore', 'pipe', 'ignore'],
-      timeout: PROBE_TIMEOUT_MS,
-      windowsHide: true,
-    }).stdout ?? '';
-
+function probe(executable: string, surroundings: Surroundings): ProbedNode | undefined {
+  const ask = (...args: string[]): string => askNode(executable, args, surroundings);
   const identity = /^(\d+)\.(\d+)\S* (.+)$/m.exec(ask('--print', IDENTITY));
   if (!identity) {
     return undefined;

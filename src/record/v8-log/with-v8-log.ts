@@ -1,7 +1,7 @@
 import { InputError } from '../../model/input-error';
 import type { Invocation } from '../collector';
-import { withPreload } from '../node-options';
-import { isNodeExecutable } from '../start-checks';
+import { withPreload } from '../environment';
+import { isNodeExecutable } from '../find-program';
 import { SETTINGS_VARIABLE, type LogSettings } from './log-flags';
 import { LogInjector, PRELOAD_PATH } from './log-injector';
 

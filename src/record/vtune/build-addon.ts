@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import which from 'which';
 import { InputError } from '../../model/input-error';
 import type { Progress } from '../../model/progress';
+import { findProgram } from '../find-program';
 import { failureOf, runTool } from '../run-tool';
 import type { TargetNode } from './target-node';
 
@@ -25,7 +25,7 @@ export async function buildAddon(
     return addon;
   }
   const headers = await findHeaders(node, env);
-  const compiler = await findCompiler(env);
+  const compiler = findCompiler(env);
   progress.onProgress?.(`Building the VTune addon for Node ${node.version} (first use only)`);
 
   // It is built aside and then renamed, so that two recordings at once never load half a file.
@@ -79,11 +79,11 @@ async function findHeaders(node: TargetNode, env: NodeJS.ProcessEnv): Promise<st
   );
 }
 
-async function findCompiler(env: NodeJS.ProcessEnv): Promise<string> {
+function findCompiler(env: NodeJS.ProcessEnv): string {
   const usual = IS_WINDOWS ? ['cl'] : ['c++', 'g++', 'clang++'];
   const names = env.CXX ? [env.CXX] : usual;
   for (const name of names) {
-    const path = await which(name, { nothrow: true, path: env.PATH });
+    const path = findProgram(name, { env });
     if (path) {
       return path;
     }

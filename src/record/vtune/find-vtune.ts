@@ -1,24 +1,21 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import which from 'which';
 import { InputError } from '../../model/input-error';
 import type { Invocation } from '../collector';
+import { findProgram } from '../find-program';
 
 const OTHER_COLLECTOR = process.platform === 'linux' ? 'perf or precise' : 'precise';
 
 /** `chosen` may be the executable or the folder that VTune is installed in. */
-export async function findVtune(
-  chosen: string | undefined,
-  { cwd, env }: Invocation,
-): Promise<string> {
+export function findVtune(chosen: string | undefined, { cwd, env }: Invocation): string {
   const path = chosen && resolve(cwd, chosen);
   const candidates = path
     ? [path, join(path, 'vtune'), executableIn(path)]
     : ['vtune', ...usualFolders(env).map(executableIn)];
   for (const candidate of candidates) {
-    const found = await which(candidate, { nothrow: true, path: env.PATH });
+    const found = findProgram(candidate, { env });
     if (found) {
-      return resolve(found);
+      return found;
     }
   }
   throw new InputError(

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import { InputError } from '../../model/input-error';
+import { askNode } from '../ask-node';
 import type { Invocation } from '../collector';
-import { runTool } from '../run-tool';
-import { isNodeExecutable } from '../start-checks';
+import { isNodeExecutable } from '../find-program';
 
 const IDENTITY =
   'JSON.stringify({ execPath: process.execPath, version: process.version, abi: process.versions.modules, architecture: process.arch })';
@@ -22,14 +22,9 @@ const identitySchema = v.pipe(
 export type TargetNode = v.InferOutput<typeof identitySchema>;
 
 /** The Node that the command names, or else the one that it will find on PATH. */
-export async function findTargetNode(
-  { command: [program], cwd, env }: Invocation,
-  signal?: AbortSignal,
-): Promise<TargetNode> {
+export function findTargetNode({ command: [program], ...surroundings }: Invocation): TargetNode {
   const node = isNodeExecutable(program) ? program : 'node';
-  // The user's preloads must not run an extra time.
-  const plain = { ...env, NODE_OPTIONS: '', NODE_V8_COVERAGE: '' };
-  const { output } = await runTool({ command: [node, '-p', IDENTITY], cwd, env: plain }, signal);
+  const output = askNode(node, ['-p', IDENTITY], surroundings);
   const identity = v.safeParse(identitySchema, output.split('\n').at(-1));
   if (!identity.success) {
     throw new InputError(

@@ -1,6 +1,6 @@
 import { format, join, parse } from 'node:path';
 import type { Collection, Collector, CollectorContext } from '../collector';
-import { withPreload } from '../node-options';
+import { withPreload } from '../environment';
 import { withV8Log } from '../v8-log/with-v8-log';
 import { unusedPath } from '../run-names';
 import { buildAddon } from './build-addon';
@@ -16,12 +16,12 @@ async function prepare(context: CollectorContext): Promise<Collection> {
   const { program, options, folder, output } = context;
   const vtune = new VtuneCommand({
     analysis: findAnalysis(options.vtuneAnalysis),
-    executable: await findVtune(options.vtunePath, program),
+    executable: findVtune(options.vtunePath, program),
     resultFolder: unusedPath(format({ ...parse(output), base: undefined, ext: '.vtune-result' })),
     folder,
     env: program.env,
   });
-  const node = await findTargetNode(program, context.signal);
+  const node = findTargetNode(program);
   const addon = await buildAddon(node, program.env, context);
 
   // Without this flag, all interpreted functions look alike on a native stack.
