@@ -96,11 +96,25 @@ test('an npm script is recorded without npm, with the exit code and NODE_OPTIONS
   expect(timeOf(profile, 'spin')).toBeGreaterThan(40);
 });
 
-test('a program with limited permissions runs and is recorded', async () => {
-  const cwd = project({ 'app.js': `${SPIN}spin(150)` });
+describe('a program with limited permissions', () => {
   const limit = NODES[0].major < 22 ? '--experimental-permission' : '--permission';
-  const command = [process.execPath, limit, `--allow-fs-read=${cwd}`, 'app.js'];
-  expect(timeOf(await profileOf(command, { cwd }), 'spin')).toBeGreaterThan(40);
+  const cwd = project({ 'app.js': `${SPIN}spin(150)` });
+  const args = [limit, `--allow-fs-read=${cwd}`, 'app.js'];
+
+  test('runs and is recorded', async () => {
+    const profile = await profileOf([process.execPath, ...args], { cwd });
+    expect(timeOf(profile, 'spin')).toBeGreaterThan(40);
+  });
+
+  test.runIf(isPosix)('is recorded when a script starts it', async () => {
+    const profile = await profileOf(['sh', '-c', 'true && node "$@"', 'sh', ...args], { cwd });
+    expect(timeOf(profile, 'spin')).toBeGreaterThan(40);
+  });
+
+  test('runs under the inspector too, whose run says why it is empty', async () => {
+    const profile = await readProfile([await record([process.execPath, ...args], [], { cwd })]);
+    expect(profile.warnings).toEqual([expect.stringContaining('--permission')]);
+  });
 });
 
 test('vitest is recorded in its workers', async () => {

@@ -7,6 +7,8 @@ import type { Profile } from '../../model/profile';
 import type { Progress } from '../../model/progress';
 import type { Collector } from '../collector';
 import { withPreload } from '../environment';
+import { isNodeExecutable } from '../find-program';
+import { permitting } from '../permission-flags';
 import { isRunning } from '../processes/process-list';
 import { PRELOAD_FILE, SETTINGS_VARIABLE, type PreloadSettings } from './helper-protocol';
 import { FLUSH_SUFFIX, pidOfJournal } from './journal-writer';
@@ -21,12 +23,15 @@ export const inspectorCollector: Collector = {
       folder,
       intervalMicroseconds: options.intervalMicroseconds,
     };
+    const preload = join(__dirname, PRELOAD_FILE);
+    const [executable, ...args] = program.command;
+    const permitted = isNodeExecutable(executable) ? permitting(preload, args) : args;
     const env = {
-      ...withPreload(program.env, join(__dirname, PRELOAD_FILE)),
+      ...withPreload(program.env, preload),
       [SETTINGS_VARIABLE]: JSON.stringify(settings),
     };
     return Promise.resolve({
-      invocation: { ...program, env },
+      invocation: { ...program, command: [executable, ...permitted], env },
       flush: () => flush(folder),
       collect: (progress) => collect(folder, progress),
     });

@@ -1,7 +1,10 @@
 import { join } from 'node:path';
 import { LOG_NAME_PATTERN } from '../../formats/v8-log/log-name';
+import { PRELOAD_FILE } from '../../formats/v8-log/thread-mark';
 import { dialectOf, flagNameOf } from '../../formats/v8-log/v8-versions';
 import type { ProbedNode } from './probe-node';
+
+export const PRELOAD_PATH = join(__dirname, PRELOAD_FILE);
 
 /** Holds the `LogSettings` as JSON, for the preload in every process of the program. */
 export const SETTINGS_VARIABLE = 'HEATLINE_V8_LOG';

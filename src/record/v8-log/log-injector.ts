@@ -1,13 +1,11 @@
-import { basename, join } from 'node:path';
-import { PRELOAD_FILE } from '../../formats/v8-log/thread-mark';
+import { basename } from 'node:path';
 import type { Surroundings } from '../collector';
 import { withFirstOnPath } from '../environment';
 import { findProgram, isNodeExecutable } from '../find-program';
-import { logFlagsFor, type LogSettings } from './log-flags';
+import { permitting } from '../permission-flags';
+import { logFlagsFor, PRELOAD_PATH, type LogSettings } from './log-flags';
 import { isShim, quoteForShell, writeShim } from './node-shim';
 import { probeNode } from './probe-node';
-
-export const PRELOAD_PATH = join(__dirname, PRELOAD_FILE);
 
 interface LoggingNode {
   execPath: string;
@@ -34,7 +32,7 @@ export class LogInjector {
       );
     }
     const node = this.nodeNamed(program, surroundings);
-    return node ? [...node.flags, ...permissionFlags(args), ...args] : args;
+    return node ? [...node.flags, ...permitting(PRELOAD_PATH, args)] : args;
   }
 
   /** Puts a shim in front of whichever `node` is first on the PATH, as Yarn and nvm change it. */
@@ -71,12 +69,4 @@ export class LogInjector {
     const flags = this.nodeNamed(program, surroundings)?.flags ?? [];
     return [match[0], ...flags.map(quoteForShell)].join(' ') + command.slice(match[0].length);
   }
-}
-
-/** Before Node 24, a Node with limited permissions ends when it may not read the preload. */
-function permissionFlags(args: string[]): string[] {
-  const firstWord = args.findIndex((arg) => !arg.startsWith('-'));
-  const nodeFlags = firstWord < 0 ? args : args.slice(0, firstWord);
-  const isLimited = nodeFlags.some((flag) => /^--(experimental-)?permission$/.test(flag));
-  return isLimited ? [`--allow-fs-read=${PRELOAD_PATH}`] : [];
 }

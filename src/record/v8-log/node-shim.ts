@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { threadId } from 'node:worker_threads';
+import { flagToRead, PERMISSION_FLAGS } from '../permission-flags';
+import { PRELOAD_PATH } from './log-flags';
 
 const SHIM_FOLDER_PREFIX = 'node-shim-';
 const IS_WINDOWS = process.platform === 'win32';
@@ -25,9 +27,7 @@ export function writeShim(folder: string, execPath: string, flags: string[]): st
   const shim = join(shimFolder, IS_WINDOWS ? 'node.cmd' : 'node');
   if (!existsSync(shim)) {
     const command = [execPath, ...flags].map(quoteForShell).join(' ');
-    const script = IS_WINDOWS
-      ? `@${command.replaceAll('%', '%%')} %*\r\n`
-      : `#!/bin/sh\nexec ${command} "$@"\n`;
+    const script = IS_WINDOWS ? `@${command.replaceAll('%', '%%')} %*\r\n` : shellScript(command);
     // Two processes of the program may want the same shim at once.
     const draft = `${shim}.${process.pid}.${threadId}`;
     mkdirSync(shimFolder, { recursive: true });
@@ -35,4 +35,18 @@ export function writeShim(folder: string, execPath: string, flags: string[]): st
     renameSync(draft, shim);
   }
   return shimFolder;
+}
+
+/** Its loop does what `permitting` does, for arguments that only the shell will see. */
+function shellScript(command: string): string {
+  return `#!/bin/sh
+for word do
+  case $word in
+    ${PERMISSION_FLAGS.join('|')}) set -- ${quoteForShell(flagToRead(PRELOAD_PATH))} "$@"; break ;;
+    -*) ;;
+    *) break ;;
+  esac
+done
+exec ${command} "$@"
+`;
 }

@@ -2,8 +2,8 @@ import { InputError } from '../../model/input-error';
 import type { Invocation } from '../collector';
 import { withPreload } from '../environment';
 import { isNodeExecutable } from '../find-program';
-import { SETTINGS_VARIABLE, type LogSettings } from './log-flags';
-import { LogInjector, PRELOAD_PATH } from './log-injector';
+import { PRELOAD_PATH, SETTINGS_VARIABLE, type LogSettings } from './log-flags';
+import { LogInjector } from './log-injector';
 
 /** The invocation that makes every Node process and thread of `program` write a V8 log. */
 export function withV8Log(program: Invocation, settings: LogSettings): Invocation {
