@@ -55,8 +55,6 @@ export interface ComparisonSummary {
   column: 'self' | 'total';
   measure: 'value' | 'samples' | 'share';
   thresholdPercent: number;
-  baseTitles: string[];
-  headTitles: string[];
   /** Always in the metric's unit: shares of a whole run cannot differ. */
   whole: Change;
   /** The verdict on the whole run, as a sentence. */

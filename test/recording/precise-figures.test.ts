@@ -72,6 +72,7 @@ describe.each(NODES)('on Node $major', ({ path: node, major }) => {
     const run = await precise([
       node,
       '--no-turbo-inlining',
+      '--no-concurrent-recompilation',
       join(WORKLOADS, 'precise', 'deopts.js'),
     ]);
     expect((await report(run, 'deopts')).rows).toContainEqual(

@@ -37,6 +37,8 @@ export class Workbench {
       server = await startWorkbenchServer(options);
       const page = await browser.newPage({
         viewport: options.viewport ?? { width: 1440, height: 900 },
+        // Compressing the workbench's scripts would take longer than sending them.
+        extraHTTPHeaders: { 'Accept-Encoding': 'identity' },
         permissions: ['clipboard-read', 'clipboard-write'],
       });
       page.setDefaultTimeout(TIMEOUT_MS);

@@ -20,6 +20,7 @@ function main() {
   return hot([]) + cold();
 }
 `;
+const MENDED = `// Mended.\n${SOURCE.replace('JSON.stringify(rows)', 'rows.join()')}`;
 const MARKUP = '=1+1 <b>a</b> [x](y) $(flame)';
 
 function write(path: string, text: string) {
@@ -46,6 +47,13 @@ async function prepare() {
   drawn.frames.column[1] = 16;
   drawn.deopts = [1, 2].map((time) => ({ frame: 1, thread: 0, time, reason: 'wrong map' }));
   await writeRun(drawn, join(folder, 'drawn.heatline'));
+
+  const save = (name: string, text: string, drawing: string) => {
+    const options = { files: { [APP]: text }, run: { collector: 'inspector' } };
+    return writeRun(drawnProfile(drawing, options), join(folder, name));
+  };
+  await save('before.heatline', SOURCE, '1200 hot#1:2\n300 hot#1:3');
+  await save('later.heatline', MENDED, '450 hot#2:3\n900 hot#2:4');
 
   const worker = 'const run = (rows) => {\n  return JSON.stringify(rows);\n};\n';
   write('api/worker.js', worker);
@@ -263,32 +271,21 @@ it('asks which file an ambiguous path means, and keeps names as text', async () 
 });
 
 it('shows a comparison in the gutter, and each run on its side of the source diff', async () => {
-  const faster = `// Mended.\n${SOURCE.replace('JSON.stringify(rows)', 'rows.join()')}`;
-  const save = (name: string, text: string, drawing: string) => {
-    const options = { files: { [APP]: text }, run: { collector: 'inspector' } };
-    return writeRun(drawnProfile(drawing, options), join(folder, name));
-  };
-  await save('before.heatline', SOURCE, '1200 hot#1:2\n300 hot#1:3');
-  await save('later.heatline', faster, '450 hot#2:3\n900 hot#2:4');
-  write('app.js', faster);
+  write('app.js', MENDED);
   await wb().command('View: Close All Editors');
-  await wb().command('Refresh Explorer');
-  const item = (name: string) => wb().page.getByRole('treeitem', { name });
-  // A plain click on a run would open its report, which paints that run when it has the focus.
-  await item('app.js').click();
-  for (const name of ['before.heatline', 'later.heatline', 'app.js']) {
-    await item(name).click({ modifiers: ['ControlOrMeta'] });
+  await wb().openFile('app.js');
+  await wb().command('Heatline: Compare Runs…');
+  for (const name of ['before.heatline', 'later.heatline']) {
+    await wb().pick('Choose Files…');
+    await wb().pick(name);
   }
-  await new ReportPage(wb()).explorerMenu('later.heatline', 'Compare Selected Profiles');
   await wb().page.locator('.tab', { hasText: 'Comparison' }).waitFor();
   await heat().toEqual({ 3: '−750ms', 4: '+600ms' });
   await expect
     .poll(() => wb().lenses('app.js'))
     .toEqual(['hot: 1,500 ms → 1,350 ms (−10%) · faster']);
 
-  // In half a window the editor would show the diff inline, with one side only.
-  await wb().command('View: Close All Editors');
-  await wb().command('Heatline: Show Source Changes Between Runs');
+  await wb().webview.getByRole('button', { name: 'Source Changes' }).click();
   const numbersOn = (side: string) =>
     wb()
       .page.locator(`.monaco-diff-editor .editor.${side} .view-line [class*=ced-]`)
@@ -297,6 +294,8 @@ it('shows a comparison in the gutter, and each run on its side of the source dif
       );
   await expect.poll(() => numbersOn('original')).toEqual(['80%', '20%']);
   await expect.poll(() => numbersOn('modified')).toEqual(['33%', '67%']);
+  await wb().command('View: Close Editor');
+  await wb().page.locator('.tab:visible', { hasText: 'Comparison' }).waitFor();
 });
 
 it.skipIf(!CAN_USE_PERF)('switches between perf events, and lists the assembly', async () => {

@@ -6,10 +6,9 @@ export function comparisonSummary(
   compared: ComparedSlices,
   files: FileMatching,
 ): ComparisonSummary {
-  const { slices, runs, metric, column, measure, thresholdPercent } = compared;
+  const { slices, metric, column, measure, thresholdPercent } = compared;
   const busy = slices.map((slice) => slice.busy);
   const whole = compared.judge(busy, { weight: 1, inBase: true, inHead: true }, 'value');
-  const titles = compared.bySide(runs.map(({ title }) => title));
   const profiles = slices.map(({ profile }) => profile);
   return {
     metric,
@@ -19,8 +18,6 @@ export function comparisonSummary(
     column,
     measure,
     thresholdPercent,
-    baseTitles: titles.base,
-    headTitles: titles.head,
     whole,
     headline: headline(whole, compared),
     notes: [measureNote(compared), noiseNote(compared), ...doubts(compared, files)],

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { plainLabel } from '../messages';
 import type { Services } from '../services';
-import { sourceColumn, storedUri } from './source-navigator';
+import { storedUri } from './source-navigator';
 
 /** Opens a file as it was in the two compared runs, side by side. */
 export async function showSourceDiff({ engine, display }: Services): Promise<void> {
@@ -29,12 +29,23 @@ export async function showSourceDiff({ engine, display }: Services): Promise<voi
   const chosen =
     edited.length === 1 ? edited[0] : await vscode.window.showQuickPick(items, { title });
   if (chosen) {
-    await vscode.commands.executeCommand(
-      'vscode.diff',
+    await showAtFullWidth(
       storedUri({ run: base, file: baseScripts[chosen.base].file }),
       storedUri({ run: head, file: chosen.file }),
       `${chosen.file.split(/[\\/]/).at(-1)} (baseline ↔ current)`,
-      { viewColumn: sourceColumn() },
     );
+  }
+}
+
+/**
+ * In a narrow group the editor shows a diff inline, where the baseline has no place for its heat.
+ * The diff's own group goes when the diff is closed, which brings the user's layout back.
+ */
+async function showAtFullWidth(base: vscode.Uri, head: vscode.Uri, title: string): Promise<void> {
+  const groups = vscode.window.tabGroups.all.length;
+  const viewColumn = groups === 1 ? vscode.ViewColumn.Active : groups + 1;
+  await vscode.commands.executeCommand('vscode.diff', base, head, title, { viewColumn });
+  if (groups > 1) {
+    await vscode.commands.executeCommand('workbench.action.toggleMaximizeEditorGroup');
   }
 }

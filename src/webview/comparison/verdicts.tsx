@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { changeText, measureText } from '../../protocol/figure-text';
 import type { Change, ComparisonSummary, Verdict } from '../../protocol/views';
 import { Icon } from '../controls/buttons';
+import { useComparison } from './comparison-context';
 
 /** Code that is new costs time and code that is gone saves it, so they share the two colours. */
 export const TENDENCY: Record<Verdict, 'slower' | 'faster' | 'same'> = {
@@ -20,7 +21,9 @@ export function noiseText({ noise }: Change, summary: ComparisonSummary): string
 
 /** The answer to "did it help?", and which runs gave it. */
 export function VerdictBanner({ summary }: { summary: ComparisonSummary }): VNode {
-  const { whole, headline, baseTitles, headTitles } = summary;
+  const { whole, headline } = summary;
+  const { base, head } = useComparison().comparison;
+  const [baseTitles, headTitles] = [base, head].map((runs) => runs.map(({ title }) => title));
   const tendency = TENDENCY[whole.verdict];
   const inMetric = { ...summary, measure: 'value' as const };
   return (

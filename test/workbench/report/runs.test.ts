@@ -20,6 +20,17 @@ if (isMainThread) {
 } else inWorker();
 `;
 
+/** V8 is told when to optimise, so that both tiers get samples however busy the machine is. */
+const TIERS = `function twice(x) {
+  for (const end = Date.now() + 200; Date.now() < end; ) for (let i = 0; i < 1e4; i++) x ^= i;
+  return x;
+}
+%PrepareFunctionForOptimization(twice);
+twice(1);
+%OptimizeFunctionOnNextCall(twice);
+twice(1);
+`;
+
 const EVENTS = [
   'Source File\tSource Line\tINST_RETIRED.ANY\tMEM_LOAD_RETIRED.L1_MISS',
   'shop.js\t2\t900\t10',
@@ -35,9 +46,14 @@ const wb = useWorkbench(async () => {
   writeFileSync(inFolder('events.profile.json'), EVENTS);
   writeFileSync(inFolder('empty.heatline'), '');
   writeFileSync(inFolder('team.js'), TEAM);
+  writeFileSync(inFolder('tiers.js'), TIERS);
   copyFileSync(await record(['node', inFolder('team.js')]), inFolder('team.heatline'));
   const precise = await record(
-    ['node', '-r', join(WORKLOADS, 'precise/deopts.js'), join(WORKLOADS, 'natives.js')],
+    [
+      ...['node', '--allow-natives-syntax', '--no-use-osr', '--no-concurrent-recompilation'],
+      ...['-r', inFolder('tiers.js'), '-r', join(WORKLOADS, 'precise/deopts.js')],
+      join(WORKLOADS, 'natives.js'),
+    ],
     ['--collector', 'precise'],
   );
   copyFileSync(precise, inFolder('precise.heatline'));
@@ -79,7 +95,7 @@ describe('what only some runs have', () => {
   it('shows the tiers, entry points, deoptimisations and states of a precise run', async () => {
     await report().open('precise.heatline');
     await report().show('Functions');
-    await report().row('Functions', 'recompiled').locator('.twistie').click();
+    await report().row('Functions', /twice.*recompiled/).locator('.twistie').click();
     await names('Functions').toContainEqual(expect.stringMatching(/TurboFan|Maglev/));
 
     await report().show('C++ Entry Points');
