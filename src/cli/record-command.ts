@@ -21,7 +21,7 @@ interface RecordFlags {
 /** The flags that only some collectors read. With another, they would silently do nothing. */
 const COLLECTORS_OF_FLAG: [keyof RecordFlags, string, CollectorName[]][] = [
   ['event', '--event', ['perf']],
-  ['keepAllTiers', '--keep-all-tiers', ['precise', 'perf']],
+  ['keepAllTiers', '--keep-all-tiers', ['precise', 'perf', 'vtune']],
   ['vtunePath', '--vtune-path', ['vtune']],
   ['vtuneAnalysis', '--vtune-analysis', ['vtune']],
 ];
@@ -40,7 +40,7 @@ export function addRecordCommand(program: Command): void {
     .option('--title <text>', 'title of the run (default: the command)')
     .option('--repeat <n>', 'record n runs, in numbered files', wholeNumber(1, 1000))
     .option('--event <name>', 'perf: event to sample; repeat it, or use commas', addEvents)
-    .option('--keep-all-tiers', 'precise, perf: leave on compiler tiers that give no lines')
+    .option('--keep-all-tiers', 'precise, perf, vtune: leave on compiler tiers that give no lines')
     .option('--vtune-path <file>', 'vtune: the executable')
     .option(
       '--vtune-analysis <name>',

@@ -22,7 +22,7 @@ export interface CollectorOptions {
   intervalMicroseconds: number;
   /** perf: the events to sample. */
   events?: string[];
-  /** precise and perf: leave on the compiler tiers that have no position table. */
+  /** precise, perf and vtune: leave on the compiler tiers that have no position table. */
   keepAllTiers?: boolean;
   /** vtune: the executable, if it is not in a usual place. */
   vtunePath?: string;

@@ -165,6 +165,11 @@ describe.skipIf(process.platform !== 'linux')('where the vtune collector cannot 
     expect(await failure([...VTUNE, '--vtune-analysis', 'gpu'])).toContain('memory-access');
   });
 
+  it('gets as far with --keep-all-tiers', async () => {
+    const flags = [...VTUNE, '--keep-all-tiers', '--vtune-path', '/none'];
+    expect(await failure(flags)).toContain('no VTune at /none');
+  });
+
   it.skipIf(!hasHeaders)('says what to install without a compiler that works', async () => {
     const PATH = scratchFolder();
     symlinkSync(NODE, join(PATH, 'node'));
