@@ -6,7 +6,7 @@ import type { Recording, RecordingResult } from '../record/recording';
 import { wholeNumber } from './options';
 import { printNotes } from './output';
 
-const FAILURE_EXIT_CODE = 2;
+export const FAILURE_EXIT_CODE = 2;
 
 export function intervalOption(): Option {
   return new Option('--interval <microseconds>', 'time between samples')

@@ -1,8 +1,10 @@
 import { Option, type Command } from 'commander';
+import { InputError } from '../engine/engine';
 import { printable } from '../protocol/listing-text';
 import type { RecordingFolder } from '../record/recording-folder';
 import { discard, findAbandoned, openAbandoned, recover } from '../record/recovery';
 import { print, printNotes } from './output';
+import { FAILURE_EXIT_CODE } from './recording-support';
 
 interface RecoverFlags {
   output?: string;
@@ -46,8 +48,21 @@ async function run(path: string | undefined, flags: RecoverFlags, cli: Command):
       await discard(folder);
       printNotes([`Discarded the recording of ${title}`]);
     } else {
-      printNotes([`Saved ${await recover(folder, flags.output)}`]);
+      await save(folder, flags.output);
     }
+  }
+}
+
+/** A recording that cannot be saved must not stand in the way of the later ones. */
+async function save(folder: RecordingFolder, output: string | undefined): Promise<void> {
+  try {
+    printNotes([`Saved ${await recover(folder, output)}`]);
+  } catch (error) {
+    if (!(error instanceof InputError)) {
+      throw error;
+    }
+    printNotes([error.message]);
+    process.exitCode = FAILURE_EXIT_CODE;
   }
 }
 

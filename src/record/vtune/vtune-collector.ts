@@ -1,4 +1,5 @@
 import { format, join, parse } from 'node:path';
+import { InputError } from '../../model/input-error';
 import type { Collection, Collector, CollectorContext } from '../collector';
 import { withPreload } from '../environment';
 import { withV8Log } from '../v8-log/with-v8-log';
@@ -10,7 +11,7 @@ import { readResult } from './read-result';
 import { findTargetNode } from './target-node';
 import { findAnalysis, VtuneCommand } from './vtune-command';
 
-export const vtuneCollector: Collector = { prepare };
+export const vtuneCollector: Collector = { prepare, recover };
 
 async function prepare(context: CollectorContext): Promise<Collection> {
   const { program, options, folder, output } = context;
@@ -38,4 +39,11 @@ async function prepare(context: CollectorContext): Promise<Collection> {
     flush: () => vtune.stop(),
     collect: (progress) => readResult(vtune, progress),
   };
+}
+
+/** The samples are in VTune's result, which only a collection that ended in order leaves whole. */
+function recover(folder: string): never {
+  throw new InputError(
+    `A VTune recording cannot be recovered; record it again, and remove this one with: heatline recover "${folder}" --discard`,
+  );
 }

@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { readProfile } from '../../../src/formats/read-profile';
+import { writeManifest } from '../../../src/formats/recording/manifest';
 import { CLI, heatline } from '../../support/cli';
 import { NODES } from '../../support/nodes';
 import {
@@ -133,4 +134,32 @@ describe('when the recorder is killed', () => {
     expect((await recover('--discard')).status).toBe(0);
     expect([readdirSync(temporary), existsSync(run)]).toEqual([[], false]);
   });
+});
+
+test('a recording that cannot be recovered does not block a later one', async () => {
+  const temporary = project({});
+  for (const [startedAt, collector] of [
+    ['2001-01-01', 'vtune'],
+    ['2002-01-01', 'inspector'],
+  ]) {
+    const folder = join(temporary, `heatline-recording-${collector}`);
+    const run = {
+      title: collector,
+      collector,
+      platform: 'linux',
+      startedAt,
+      intervalMicroseconds: 1000,
+    };
+    mkdirSync(folder);
+    await writeManifest(folder, {
+      version: 1,
+      recorderPid: process.pid,
+      output: join(temporary, 'run'),
+      run,
+    });
+  }
+  const { status, stderr } = await heatline(['recover'], { env: tmpEnv(temporary) });
+  expect(status).toBe(2);
+  expect(stderr).toMatch(/VTune recording cannot be recovered.*--discard\n.*Saved/);
+  expect(readdirSync(temporary).sort()).toEqual(['heatline-recording-vtune', 'run']);
 });
