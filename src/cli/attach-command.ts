@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { RANGES } from '../protocol/debug';
 import { printable } from '../protocol/listing-text';
 import type { AttachTarget } from '../record/attach/attach';
 import { listNodeProcesses } from '../record/attach/node-processes';
@@ -27,10 +28,10 @@ export function addAttachCommand(program: Command): void {
     .description('record a Node.js process that is already running, and leave it running')
     .addOption(
       new Option('--pid <id>', "the process; its inspector is opened for the recording's time")
-        .argParser(wholeNumber(1, 2 ** 31 - 1))
+        .argParser(wholeNumber(...RANGES.processId))
         .conflicts(['port', 'host', 'url']),
     )
-    .option('--port <number>', 'the port of node --inspect', wholeNumber(1, 65535))
+    .option('--port <number>', 'the port of node --inspect', wholeNumber(...RANGES.port))
     .option('--host <name>', 'the host of --port (default: 127.0.0.1)')
     .addOption(
       new Option('--url <address>', "the inspector's ws:// address").conflicts(['port', 'host']),

@@ -1,12 +1,6 @@
 import { Option, type Command } from 'commander';
-import { compareRuns, rounded } from '../engine/engine';
-import type {
-  Change,
-  ComparisonOptions,
-  ComparisonRow,
-  ComparisonSummary,
-  Run,
-} from '../engine/engine';
+import { compareRuns, type ComparisonOptions, type Run } from '../engine/engine';
+import { rowJson, summaryJson } from './comparison-json';
 import { comparisonMarkdown, comparisonTable } from './comparison-text';
 import { amountIn, choice, open, rowLimit, withRunOptions } from './options';
 import type { SelectionFlags } from './options';
@@ -74,10 +68,11 @@ async function compare(flags: CompareFlags): Promise<void> {
     print(comparisonTable(page));
     printNotes(notes);
   }
-  const changes = comparison.view('table', options, { table, changedOnly: true }).rows;
-  const isSlower = [summary.whole, ...changes].some(({ verdict }) => verdict === 'slower');
-  if (flags.failOnRegression && isSlower) {
-    process.exitCode = EXIT_REGRESSION;
+  if (flags.failOnRegression) {
+    const changes = comparison.view('table', options, { table, changedOnly: true }).rows;
+    if ([summary.whole, ...changes].some(({ verdict }) => verdict === 'slower')) {
+      process.exitCode = EXIT_REGRESSION;
+    }
   }
 }
 
@@ -87,34 +82,4 @@ async function openEach(paths: string[], flags: CompareFlags): Promise<Run[]> {
     runs.push(await open([path], flags));
   }
   return runs;
-}
-
-function changeJson({ base, head, difference, ratio, noise, verdict }: Change): object {
-  return {
-    verdict,
-    base: rounded(base, 6),
-    head: rounded(head, 6),
-    difference: rounded(difference, 6),
-    noise: rounded(noise, 6),
-    ratio: ratio === null ? null : rounded(ratio, 4),
-  };
-}
-
-function summaryJson({ metric, whole, headline }: ComparisonSummary): object {
-  return { metric: metric.name, unit: metric.unit, overall: { ...changeJson(whole), headline } };
-}
-
-function rowJson(row: ComparisonRow, { metric }: ComparisonSummary): object {
-  const place = row.headPlace ?? row.basePlace;
-  const ms = (value: number): number | null => (metric.unit === 'ms' ? rounded(value) : null);
-  return {
-    name: row.name,
-    file: place?.file ?? null,
-    line: place?.line ?? null,
-    endLine: place?.endLine ?? null,
-    baseLine: row.basePlace?.line ?? null,
-    baseMs: ms(row.baseValue),
-    headMs: ms(row.headValue),
-    ...changeJson(row),
-  };
 }

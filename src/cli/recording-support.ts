@@ -1,5 +1,6 @@
 /** What `record`, `attach` and `recover` have in common. */
 import { Option } from 'commander';
+import { RANGES } from '../protocol/debug';
 import { DEFAULT_INTERVAL_MICROSECONDS } from '../record/collector';
 import { STOP_SIGNALS } from '../record/processes/stop-signals';
 import type { Recording, RecordingResult } from '../record/recording';
@@ -10,7 +11,7 @@ export const FAILURE_EXIT_CODE = 2;
 
 export function intervalOption(): Option {
   return new Option('--interval <microseconds>', 'time between samples')
-    .argParser(wholeNumber(10, 1_000_000))
+    .argParser(wholeNumber(...RANGES.interval))
     .default(DEFAULT_INTERVAL_MICROSECONDS);
 }
 

@@ -48,7 +48,7 @@ export class JobRunner {
   }
 
   private async attach(attributes: AttachAttributes, { runsFolder }: Job): Promise<Outcome> {
-    const { processId, port, address = '127.0.0.1', name, interval } = attributes;
+    const { processId, port, address, name, interval } = attributes;
     const recording = await startAttaching({
       target: port === undefined ? { pid: Number(processId) } : { port, host: address },
       output: join(runsFolder, runFileName(1)),

@@ -48,7 +48,7 @@ function installedFor(file: string, module: string): string | undefined {
 
 function stripTypesFlags(node: string, surroundings: Surroundings): string[] | undefined {
   const holds = (expression: string): boolean =>
-    askNode(node, ['-p', `String(!!${expression})`], surroundings).endsWith('true');
+    askNode(node, ['-p', `String(Boolean(${expression}))`], surroundings).endsWith('true');
   if (holds('process.features.typescript')) {
     return [];
   }
