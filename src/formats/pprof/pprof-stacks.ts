@@ -1,7 +1,8 @@
 import { FunctionKind, NONE, UNKNOWN_POSITION } from '../../model/profile';
 import type { FrameIndex, PositionLevel, StackIndex } from '../../model/profile';
 import type { ProfileBuilder } from '../../model/profile-builder';
-import { addFunction, NO_SCRIPT_ID, PROGRAM_NAME, type ScriptLookup } from '../v8/call-frame';
+import { addPlaceholder } from '../placeholders';
+import { addFunction, NO_SCRIPT_ID, type ScriptLookup } from '../v8/call-frame';
 import { importedScripts } from '../v8/imported-scripts';
 import { ANONYMOUS_NAME, linesAreFunctionStarts } from './line-meaning';
 import { position, type Call, type Numeric, type PprofTables } from './pprof-tables';
@@ -40,7 +41,7 @@ export class PprofStacks {
 
   /** `locationIds` has the innermost first. */
   add(locationIds: Numeric[]): StackIndex {
-    const { frames, functions, stacks } = this.builder;
+    const { frames, stacks } = this.builder;
     let stack = NONE;
     let line = UNKNOWN_POSITION;
     for (let index = locationIds.length - 1; index >= 0; index--) {
@@ -50,12 +51,7 @@ export class PprofStacks {
         stack = stacks.add(frame, stack);
       }
     }
-    if (stack === NONE) {
-      return stacks.add(
-        frames.add(functions.add({ name: PROGRAM_NAME, kind: FunctionKind.Program })),
-      );
-    }
-    return stack;
+    return stack === NONE ? addPlaceholder(this.builder, '(program)') : stack;
   }
 
   /** Outermost first. */

@@ -1,7 +1,8 @@
 import { createReadStream } from 'node:fs';
-import { FunctionKind, type ScriptIndex } from '../../model/profile';
+import type { ScriptIndex } from '../../model/profile';
 import type { ProfileBuilder, ThreadBuilder } from '../../model/profile-builder';
 import type { SampleList } from '../../model/sample-list';
+import { addPlaceholder } from '../placeholders';
 import { addV8Profile } from '../v8/add-v8-profile';
 import type { ChunkEntry, JournalEntry, ProcessFacts, ScriptEntry } from './journal';
 import { unpackProfile } from './packed-profile';
@@ -122,10 +123,8 @@ export class JournalReader {
 
   /** The program stands still while V8 hands over a chunk. No line is to blame for that time. */
   private addPause(list: SampleList, nextStartTime: number): void {
-    const { functions, frames, stacks } = this.builder;
     if (list.endTime !== undefined && nextStartTime - list.endTime > LONGEST_UNMARKED_PAUSE_MS) {
-      const idle = functions.add({ name: '(idle)', kind: FunctionKind.Idle });
-      list.add(stacks.add(frames.add(idle)), list.endTime);
+      list.add(addPlaceholder(this.builder, '(idle)'), list.endTime);
     }
   }
 

@@ -1,6 +1,7 @@
 import { FunctionKind, NONE, VmState, type StackIndex } from '../../model/profile';
 import type { ProfileBuilder } from '../../model/profile-builder';
 import { SampleList } from '../../model/sample-list';
+import { addPlaceholder, type Placeholder } from '../placeholders';
 import type { CodeLog } from './code-log';
 import { COPIED_BUILTIN } from './code-map';
 import { EntryPoints } from './entry-points';
@@ -19,17 +20,6 @@ interface Tick {
   /** Return addresses, innermost first. */
   callers: number[];
 }
-
-/** The functions that stand for time without JavaScript. */
-const PLACEHOLDERS = {
-  '(idle)': FunctionKind.Idle,
-  '(not sampled)': FunctionKind.Idle,
-  '(garbage collector)': FunctionKind.GarbageCollector,
-  '(program)': FunctionKind.Program,
-  '(profiler)': FunctionKind.Program,
-  '(unknown)': FunctionKind.Program,
-};
-type Placeholder = keyof typeof PLACEHOLDERS;
 
 /** V8 keeps this many of a stack's innermost addresses. */
 const DEEPEST_STACK = 255;
@@ -182,8 +172,7 @@ export class TickReader {
   private placeholder(name: Placeholder): StackIndex {
     let stack = this.placeholders.get(name);
     if (stack === undefined) {
-      const { functions, frames, stacks } = this.builder;
-      stack = stacks.add(frames.add(functions.add({ name, kind: PLACEHOLDERS[name] })));
+      stack = addPlaceholder(this.builder, name);
       this.placeholders.set(name, stack);
     }
     return stack;

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { addPlaceholder } from '../../formats/placeholders';
 import type { CodeLog } from '../../formats/v8-log/code-log';
 import type { Placement } from '../../formats/v8-log/code-map';
 import { shortName } from '../../formats/v8-log/native-symbols';
@@ -68,7 +69,7 @@ export class JavaScriptThread {
     this.stacks.forgetLastTick();
     const stack = this.stacks.stackOf(running, pc, callers);
     if (stack === NONE) {
-      return { stack: addLeaf(builder, '(program)', NONE, FunctionKind.Program) };
+      return { stack: addPlaceholder(builder, '(program)') };
     }
     if (frames.length === DEEPEST_STACK) {
       builder.warn(
@@ -103,10 +104,10 @@ export class JavaScriptThread {
 /** For work that V8 does on no line's behalf. */
 function housekeepingStack(frames: PerfFrame[], builder: ProfileBuilder): StackIndex | undefined {
   if (frames.some(({ symbol }) => LOGGING.test(symbol))) {
-    return addLeaf(builder, '(profiler)', NONE, FunctionKind.Program);
+    return addPlaceholder(builder, '(profiler)');
   }
   if (frames.some(({ symbol }) => GARBAGE_COLLECTION.test(symbol))) {
-    return addLeaf(builder, '(garbage collector)', NONE, FunctionKind.GarbageCollector);
+    return addPlaceholder(builder, '(garbage collector)');
   }
   return undefined;
 }
@@ -129,11 +130,6 @@ function addNative({ functions }: ProfileBuilder, name: string): FunctionIndex {
   return functions.add({ name, kind: FunctionKind.Native });
 }
 
-function addLeaf(
-  { functions, frames, stacks }: ProfileBuilder,
-  name: string,
-  parent: StackIndex,
-  kind: FunctionKind = FunctionKind.Native,
-): StackIndex {
-  return stacks.add(frames.add(functions.add({ name, kind })), parent);
+function addLeaf(builder: ProfileBuilder, name: string, parent: StackIndex): StackIndex {
+  return builder.stacks.add(builder.frames.add(addNative(builder, name)), parent);
 }

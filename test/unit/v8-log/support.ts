@@ -2,7 +2,7 @@ import { v8LogFormat } from '../../../src/formats/v8-log/v8-log-format';
 import { NONE, type Profile } from '../../../src/model/profile';
 import { ProfileBuilder } from '../../../src/model/profile-builder';
 
-export const hex = (address: number) => `0x${address.toString(16)}`;
+const hex = (address: number) => `0x${address.toString(16)}`;
 
 /** As V8's `LogFile::MessageBuilder` escapes a string. */
 export function escape(text: string) {
