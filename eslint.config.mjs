@@ -39,10 +39,18 @@ function importDirection(folder, allowed) {
   if (WITHOUT_IO.includes(folder)) {
     patterns.push({ regex: '^node:', message: `${folder}/ does no I/O.` });
   }
+  // The rule for imports does not see `import()`. A selector's pattern cannot hold a slash.
+  const onDemand = patterns.map(({ regex, message }) => ({
+    selector: `ImportExpression[source.value=/${regex.replaceAll('/', '\\x2F')}/]`,
+    message,
+  }));
   return {
     files: [`src/${folder}/**`],
     ignores: ['**/*.{css,cc,h,json}'],
-    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
+    rules: {
+      '@typescript-eslint/no-restricted-imports': ['error', { patterns }],
+      'no-restricted-syntax': ['error', ...onDemand],
+    },
   };
 }
 

@@ -6,7 +6,7 @@ import { ROOT } from '../support/cli';
 const eslint = new ESLint({
   cwd: ROOT,
   overrideConfig: typescript.configs.disableTypeChecked,
-  ruleFilter: ({ ruleId }) => ruleId.endsWith('no-restricted-imports'),
+  ruleFilter: ({ ruleId }) => ruleId.includes('no-restricted-'),
 });
 
 it.each([
@@ -17,9 +17,11 @@ it.each([
   ['src/server/a.ts', "import { x } from 'vscode';", false],
   ['src/protocol/a.ts', "import { x } from '../engine/engine';", false],
   ['src/protocol/a.ts', "import type { X } from '../engine/engine';", true],
+  ['src/cli/a.ts', "await import('../formats/x');", false],
+  ['src/cli/a.ts', "await import('../record/x');", true],
   ['src/engine/a.ts', "import { x } from '../analysis/x';", true],
 ])('in %s, `%s` is allowed: %s', async (filePath, code, allowed) => {
   const [{ messages }] = await eslint.lintText(code, { filePath });
-  const expected = allowed ? [] : ['@typescript-eslint/no-restricted-imports'];
+  const expected = allowed ? [] : [expect.stringContaining('no-restricted-')];
   expect(messages.map(({ ruleId }) => ruleId)).toEqual(expected);
 });
