@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { RANGES } from '../protocol/debug';
 import { printable } from '../protocol/listing-text';
-import type { AttachTarget } from '../record/attach/attach';
+import { startAttaching, type AttachTarget } from '../record/attach/attach';
 import { listNodeProcesses } from '../record/attach/node-processes';
 import { wholeNumber } from './options';
 import { print, printNotes } from './output';
@@ -65,8 +65,6 @@ async function attach(flags: AttachFlags, cli: Command): Promise<void> {
   const target =
     targetOf(flags) ??
     cli.error('Name the process with --pid, --port or --url; --list shows those that run.');
-  // Loaded on demand, to keep the WebSocket library out of every other command's start.
-  const { startAttaching } = await import('../record/attach/attach');
   await follow(async () => {
     const recording = await startAttaching({ target, output, title, intervalMicroseconds });
     const until = duration ? `for ${duration} s` : 'until Ctrl-C';
