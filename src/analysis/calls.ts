@@ -1,15 +1,13 @@
 import { InputError } from '../model/input-error';
-import { NONE, type FunctionIndex, type StackIndex } from '../model/profile';
+import { NONE, type FunctionIndex } from '../model/profile';
 import { functionRow } from './functions';
 import { requireStacks, type Slice } from './slice';
 import { page } from './tables';
 import type { Basis, CallRow, Calls, Page, ViewQuery } from './view-types';
 
-type StackTest = (stack: StackIndex) => boolean;
-
 /** A sample counts once for each function on the far side of a call, however often it recurs. */
-function callRows(slice: Slice, farSide: (stack: StackIndex) => FunctionIndex): CallRow[] {
-  const { total } = slice.sumBy({ size: slice.profile.functions.length, groupOf: farSide });
+function callRows(slice: Slice, farSideOfStack: Int32Array): CallRow[] {
+  const total = slice.totalsBy({ size: slice.profile.functions.length, ofStack: farSideOfStack });
   const rows: CallRow[] = [];
   for (let func = 0; func < total.length; func++) {
     if (total.has(func)) {
@@ -19,18 +17,29 @@ function callRows(slice: Slice, farSide: (stack: StackIndex) => FunctionIndex): 
   return rows.sort((a, b) => b.total.value - a.total.value);
 }
 
-export function callersOf(slice: Slice, isCallee: StackTest): CallRow[] {
-  const { parent } = slice.profile.stacks;
-  return callRows(slice, (stack) =>
-    parent[stack] !== NONE && isCallee(stack) ? slice.index.functionOf(parent[stack]) : NONE,
-  );
+/** The callers of the stacks that `groupOfStack` puts in `group`, such as a function or a line. */
+export function callersOf(slice: Slice, groupOfStack: Int32Array, group: number): CallRow[] {
+  const { length, parent } = slice.profile.stacks;
+  const functionOf = slice.index.byFunction.ofStack;
+  const callers = new Int32Array(length).fill(NONE);
+  for (let stack = 0; stack < length; stack++) {
+    if (groupOfStack[stack] === group && parent[stack] !== NONE) {
+      callers[stack] = functionOf[parent[stack]];
+    }
+  }
+  return callRows(slice, callers);
 }
 
-export function calleesOf(slice: Slice, isCaller: StackTest): CallRow[] {
-  const { parent } = slice.profile.stacks;
-  return callRows(slice, (stack) =>
-    parent[stack] !== NONE && isCaller(parent[stack]) ? slice.index.functionOf(stack) : NONE,
-  );
+export function calleesOf(slice: Slice, groupOfStack: Int32Array, group: number): CallRow[] {
+  const { length, parent } = slice.profile.stacks;
+  const functionOf = slice.index.byFunction.ofStack;
+  const callees = new Int32Array(length).fill(NONE);
+  for (let stack = 0; stack < length; stack++) {
+    if (parent[stack] !== NONE && groupOfStack[parent[stack]] === group) {
+      callees[stack] = functionOf[stack];
+    }
+  }
+  return callRows(slice, callees);
 }
 
 function callsBasis(slice: Slice, note: string | false = false): Basis {
@@ -41,20 +50,20 @@ function callsBasis(slice: Slice, note: string | false = false): Basis {
 }
 
 export function callsView(slice: Slice, { functionId }: ViewQuery<'calls'>): Calls {
-  const isFunction: StackTest = (stack) => slice.index.functionOf(stack) === functionId;
+  const { ofStack } = slice.index.byFunction;
   return {
     basis: callsBasis(slice, !slice.profile.knows.stacks && 'This profile has no call stacks.'),
     function: functionRow(slice, slice.allFunctions(), functionId),
-    callers: callersOf(slice, isFunction),
-    callees: calleesOf(slice, isFunction),
+    callers: callersOf(slice, ofStack, functionId),
+    callees: calleesOf(slice, ofStack, functionId),
   };
 }
 
 export function callsByNameView(slice: Slice, query: ViewQuery<'callsByName'>): Page<CallRow> {
   requireStacks(slice, query.side);
   const functions = new Set(functionsNamed(slice, query.name));
-  const isFunction: StackTest = (stack) => functions.has(slice.index.functionOf(stack));
-  const rows = (query.side === 'callers' ? callersOf : calleesOf)(slice, isFunction);
+  const isNamed = slice.index.groupStacks((func) => Number(functions.has(func)));
+  const rows = (query.side === 'callers' ? callersOf : calleesOf)(slice, isNamed, 1);
   const basis = callsBasis(
     slice,
     functions.size > 1 &&

@@ -62,8 +62,8 @@ export function lineDetailsView(
     basis: linesBasis(slice),
     line: row,
     function: functionRow(slice, slice.allFunctions(), row.functionId),
-    callers: callersOf(slice, (stack) => index.functionOf(stack) === row.functionId),
-    callees: hasLineTotals(slice) ? calleesOf(slice, (stack) => table.groupOf(stack) === line) : [],
+    callers: callersOf(slice, index.byFunction.ofStack, row.functionId),
+    callees: hasLineTotals(slice) ? calleesOf(slice, table.ofStack, line) : [],
     entryPoints: entryPointRows(slice, (frame) => table.ofFrame[frame] === line),
     metrics: metricSlices.map((other) => ({
       metric: other.metric,

@@ -2,7 +2,7 @@ import { InputError } from '../model/input-error';
 import { LineGap, NONE, Tier, type FunctionIndex } from '../model/profile';
 import { positionOrNull } from './profile-index';
 import { perSlice, type Slice } from './slice';
-import { addTo, hottestFirst, Sums, type Amount, type SelfAndTotal } from './sums';
+import { addTo, hottestFirst, type Amount, type SelfAndTotal, type Sums } from './sums';
 import { page, sortedGroups } from './tables';
 import type { FunctionRow, NamedFigure, Page, TableQuery } from './view-types';
 
@@ -24,28 +24,23 @@ const GAP_NAMES: Record<LineGap, string> = {
 };
 
 /** Self sums by frame. */
-export const frameSums = perSlice(({ profile, stacks }): Sums => {
-  const sums = new Sums(profile.frames.length);
-  for (let stack = 0; stack < profile.stacks.length; stack++) {
-    sums.addFrom(profile.stacks.frame[stack], stacks, stack);
-  }
-  return sums;
-});
+export const frameSums = perSlice(({ profile, stacks }): Sums =>
+  stacks.grouped(profile.stacks.frame, profile.frames.length),
+);
 
 type Breakdown = Map<FunctionIndex, Map<string, Amount>>;
 
 /** Each function's self time by a mark on its frames. Frames marked 0 are left out. */
 function breakDown(slice: Slice, marks: Uint8Array, names: Record<number, string>): Breakdown {
-  const sums = frameSums(slice);
   const breakdown: Breakdown = new Map();
-  marks.forEach((mark, frame) => {
-    if (mark !== 0 && sums.has(frame)) {
+  for (let frame = 0; frame < marks.length; frame++) {
+    if (marks[frame] !== 0 && frameSums(slice).has(frame)) {
       const func = slice.profile.frames.function[frame];
       const parts = breakdown.get(func) ?? new Map<string, Amount>();
-      addTo(parts, names[mark], sums.amount(frame));
+      addTo(parts, names[marks[frame]], frameSums(slice).amount(frame));
       breakdown.set(func, parts);
     }
-  });
+  }
   return breakdown;
 }
 

@@ -1,7 +1,6 @@
 import { NONE, type FunctionIndex } from '../model/profile';
 import type { ProfileIndex } from './profile-index';
 import type { Slice } from './slice';
-import type { Grouping } from './stack-order';
 import type { SelfAndTotal } from './sums';
 import { page, sortedGroups } from './tables';
 import type { Category, GroupRow, Page, ViewQuery } from './view-types';
@@ -35,7 +34,7 @@ export function sumGroups(
   const { total } = slice.matchingFunctions();
   const groups: Group[] = [];
   const groupsByName = new Map<string, number>();
-  const ofFunction = Int32Array.from({ length: total.length }, (_, func) => {
+  const ofStack = index.groupStacks((func) => {
     if (!total.has(func)) {
       return NONE;
     }
@@ -44,11 +43,7 @@ export function sumGroups(
     groupsByName.set(group.name, number);
     return number;
   });
-  const grouping: Grouping = {
-    size: groups.length,
-    groupOf: (stack) => ofFunction[index.functionOf(stack)],
-  };
-  return { groups, sums: slice.sumBy(grouping) };
+  return { groups, sums: slice.sumBy({ size: groups.length, ofStack }) };
 }
 
 export function groupsView(slice: Slice, query: ViewQuery<'groups'>): Page<GroupRow> {

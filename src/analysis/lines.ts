@@ -28,9 +28,10 @@ export const lineOwners = perSlice((slice): Int32Array => {
 });
 
 export const allLines = perSlice((slice): SelfAndTotal => {
-  const sums = slice.sumBy(slice.index.lines());
+  const lines = slice.index.lines();
+  const self = frameSums(slice).grouped(lines.ofFrame, lines.size);
   // Without positions in the callers, a total would be a part passed off as the whole.
-  return hasLineTotals(slice) ? sums : { self: sums.self, total: sums.self };
+  return { self, total: hasLineTotals(slice) ? slice.totalsBy(lines) : self };
 });
 
 export const matchingLines = perSlice((slice): SelfAndTotal => {

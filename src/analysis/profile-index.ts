@@ -1,4 +1,4 @@
-import { categoryOfKind, originOfScript, type Origin } from '../model/categories';
+import { CATEGORIES, categoryOfKind, originOfScript, type Origin } from '../model/categories';
 import { PairIndex } from '../model/pair-index';
 import {
   FunctionKind,
@@ -11,6 +11,7 @@ import {
   type StackIndex,
   type ThreadIndex,
 } from '../model/profile';
+import { renumber } from '../model/renumber';
 import { lazy, RecentResults } from './lazy';
 import { StackOrder, type Grouping } from './stack-order';
 import type { FunctionRef, SourcePlace } from './view-types';
@@ -29,6 +30,12 @@ export const positionOrNull = (position: number): number | null =>
 export class ProfileIndex {
   readonly order = lazy(() => new StackOrder(this.profile.stacks));
   readonly lines = lazy(() => this.numberLines());
+  /** Each function's place in `CATEGORIES`. */
+  readonly categories = lazy(() =>
+    new Int32Array(this.byFunction.size).map((_, func) =>
+      CATEGORIES.indexOf(this.origin(func).category),
+    ),
+  );
   readonly byFunction: Grouping;
   private readonly origins: Origin[];
   private readonly facts: FunctionRef[];
@@ -39,16 +46,22 @@ export class ProfileIndex {
     this.facts = new Array<FunctionRef>(profile.functions.length);
     this.byFunction = {
       size: profile.functions.length,
-      groupOf: (stack) => this.functionOf(stack),
+      ofStack: renumber(profile.stacks.frame, profile.frames.function),
     };
   }
 
   functionOf(stack: StackIndex): FunctionIndex {
-    return this.profile.frames.function[this.profile.stacks.frame[stack]];
+    return this.byFunction.ofStack[stack];
   }
 
   kindOf(stack: StackIndex): FunctionKind {
     return this.profile.functions.kind[this.functionOf(stack)];
+  }
+
+  /** Gives each stack the group of its innermost function. */
+  groupStacks(groupOf: (func: FunctionIndex) => number): Int32Array {
+    const ofFunction = new Int32Array(this.byFunction.size).map((_, func) => groupOf(func));
+    return renumber(this.byFunction.ofStack, ofFunction);
   }
 
   scriptOrigin(script: ScriptIndex): Origin {
@@ -138,7 +151,7 @@ export class ProfileIndex {
     }
     return {
       size: pairs.length,
-      groupOf: (stack) => ofFrame[stacks.frame[stack]],
+      ofStack: renumber(stacks.frame, ofFrame),
       script: pairs.first.toArray(),
       line: pairs.second.toArray(),
       ofFrame,

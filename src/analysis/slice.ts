@@ -22,16 +22,25 @@ export class Slice {
   readonly metric: Metric;
   /** Self sums by stack. Idle samples are in neither this nor anything made from it. */
   readonly stacks: Sums;
+  /** The same by function. */
+  readonly functions: Sums;
   readonly busy: Amount;
   readonly idle: Amount;
   /** Whether the filter asks about more than threads. */
   readonly filtersRows: boolean;
-  readonly allFunctions = lazy(() => this.sumBy(this.index.byFunction));
+  readonly allFunctions = lazy((): SelfAndTotal => ({
+    self: this.functions,
+    total: this.totalsBy(this.index.byFunction),
+  }));
   readonly matchingFunctions = lazy(() =>
     this.filtered(this.index.byFunction, this.allFunctions(), (func) => this.index.factsOf(func)),
   );
   /** Self sums by stack, of the samples that have a matching function anywhere on their stack. */
   readonly matchingStacks = lazy(() => this.sumMatchingStacks());
+  /** The same by function. */
+  readonly matchingSelf = lazy(() =>
+    this.matchingStacks().grouped(this.index.byFunction.ofStack, this.functions.length),
+  );
   /** For each group of threads, which stacks those are; `null` if all. */
   readonly matchingGroups = lazy(() =>
     this.groups.map((threads) => ({
@@ -58,8 +67,9 @@ export class Slice {
       throw new InputError(`${this.metric.name} is not a time, so filter it by a percentage.`);
     }
     this.groups = groupThreads(index, selectSpans(this.profile, selection), this.filter);
-    const { stacks, busy, idle } = this.sumStacks(this.spans);
+    const { stacks, functions, busy, idle } = this.sumStacks(this.spans);
     this.stacks = stacks;
+    this.functions = functions;
     this.busy = busy;
     this.idle = idle;
   }
@@ -100,8 +110,13 @@ export class Slice {
   }
 
   /** Pays no heed to what the filter asks of rows. */
-  sumBy(grouping: Grouping): SelfAndTotal {
-    return this.index.order().sumBy(grouping, this.stacks);
+  sumBy(grouping: Grouping, stacks: Sums = this.stacks): SelfAndTotal {
+    const self = stacks.grouped(grouping.ofStack, grouping.size);
+    return { self, total: this.totalsBy(grouping, stacks) };
+  }
+
+  totalsBy(grouping: Grouping, stacks: Sums = this.stacks): Sums {
+    return this.index.order().totalsBy(grouping, stacks);
   }
 
   /** `all` is `sumBy(grouping)`. The groups that the filter turns down come back empty. */
@@ -114,7 +129,7 @@ export class Slice {
       const part =
         this.groups.length === 1
           ? all
-          : this.index.order().sumBy(grouping, this.sumStacks(threads.spans).stacks);
+          : this.sumBy(grouping, this.sumStacks(threads.spans).stacks);
       for (let group = 0; group < grouping.size; group++) {
         if (part.total.has(group) && this.accepts(threads, all, group, describe)) {
           kept.self.addFrom(group, part.self, group);
@@ -167,10 +182,11 @@ export class Slice {
       Number(all.total.has(func) && this.accepts(threads, all, func, describe)),
     );
     const { length, parent } = this.profile.stacks;
+    const functionOf = this.index.byFunction.ofStack;
     const matches = new Uint8Array(length);
     for (let stack = 0; stack < length; stack++) {
       const callerMatches = parent[stack] === NONE ? 0 : matches[parent[stack]];
-      matches[stack] = callerMatches | accepted[this.index.functionOf(stack)];
+      matches[stack] = callerMatches | accepted[functionOf[stack]];
     }
     return matches;
   }

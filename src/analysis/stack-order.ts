@@ -1,11 +1,11 @@
-import { NONE, type StackIndex, type StackTable } from '../model/profile';
-import { Sums, type SelfAndTotal } from './sums';
+import { NONE, type StackTable } from '../model/profile';
+import { Sums } from './sums';
 
 /** Sorts stacks into numbered groups, such as their innermost function or line. */
 export interface Grouping {
   size: number;
   /** `NONE` for a stack in no group. */
-  groupOf(stack: StackIndex): number;
+  ofStack: Int32Array;
 }
 
 /** The stacks in depth-first order, where everything that a stack called follows it unbroken. */
@@ -42,65 +42,39 @@ export class StackOrder {
    * `stacks` has each stack's self sums. Recursion counts once: in `a > b > a` the inner `a` lies in
    * the stretch that the outer one covers, so it opens no stretch of its own.
    */
-  sumBy(grouping: Grouping, stacks: Sums): SelfAndTotal {
-    const self = new Sums(grouping.size);
-    const stretches = new OpenStretches(grouping.size);
-    for (let position = 0; position < this.stackAt.length; position++) {
-      stretches.closeBefore(position);
-      const stack = this.stackAt[position];
-      const group = grouping.groupOf(stack);
-      if (group !== NONE) {
-        self.addFrom(group, stacks, stack);
-        stretches.open(group, position + this.subtreeSize[stack]);
+  totalsBy({ size, ofStack }: Grouping, stacks: Sums): Sums {
+    const { stackAt, subtreeSize } = this;
+    const { samples, values } = stacks;
+    const totals = new Sums(size);
+    // The stretches that are open, by depth, and what had been seen in the one around each when it
+    // began. This needs no total for each stack, which would double the memory of a large view.
+    const isOpen = new Uint8Array(size);
+    const groupAt = new Int32Array(size + 1);
+    const endAt = new Int32Array(size + 1);
+    const seenBefore = new Sums(size + 1);
+    let depth = 0;
+    let seenSamples = 0;
+    let seenValue = 0;
+    for (let position = 0; position < stackAt.length; position++) {
+      const stack = stackAt[position];
+      const group = ofStack[stack];
+      if (group !== NONE && isOpen[group] === 0) {
+        isOpen[group] = 1;
+        groupAt[++depth] = group;
+        endAt[depth] = position + subtreeSize[stack];
+        seenBefore.samples[depth] = seenSamples;
+        seenBefore.values[depth] = seenValue;
+        seenSamples = seenValue = 0;
       }
-      stretches.add(stacks, stack);
+      seenSamples += samples[stack];
+      seenValue += values[stack];
+      for (; endAt[depth] === position + 1; depth--) {
+        isOpen[groupAt[depth]] = 0;
+        totals.add(groupAt[depth], seenSamples, seenValue);
+        seenSamples += seenBefore.samples[depth];
+        seenValue += seenBefore.values[depth];
+      }
     }
-    stretches.closeBefore(this.stackAt.length);
-    return { self, total: stretches.totals };
-  }
-}
-
-/**
- * The groups on the path to the current stack, each with what has been seen under it so far.
- * This needs no total for each stack, which would double the memory of a large profile's view.
- */
-class OpenStretches {
-  readonly totals: Sums;
-  private readonly isOpen: Uint8Array;
-  // By depth. A group is open at most once, and depth 0 takes what is in no group.
-  private readonly group: Int32Array;
-  private readonly end: Int32Array;
-  private readonly seen: Sums;
-  private depth = 0;
-
-  constructor(groupCount: number) {
-    this.totals = new Sums(groupCount);
-    this.isOpen = new Uint8Array(groupCount);
-    this.group = new Int32Array(groupCount + 1);
-    this.end = new Int32Array(groupCount + 1);
-    this.seen = new Sums(groupCount + 1);
-  }
-
-  open(group: number, end: number): void {
-    if (!this.isOpen[group]) {
-      this.isOpen[group] = 1;
-      this.depth++;
-      this.group[this.depth] = group;
-      this.end[this.depth] = end;
-      this.seen.clear(this.depth);
-    }
-  }
-
-  add(stacks: Sums, stack: StackIndex): void {
-    this.seen.addFrom(this.depth, stacks, stack);
-  }
-
-  closeBefore(position: number): void {
-    for (; this.depth > 0 && this.end[this.depth] <= position; this.depth--) {
-      const group = this.group[this.depth];
-      this.isOpen[group] = 0;
-      this.totals.addFrom(group, this.seen, this.depth);
-      this.seen.addFrom(this.depth - 1, this.seen, this.depth);
-    }
+    return totals;
   }
 }

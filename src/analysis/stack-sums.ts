@@ -2,11 +2,13 @@ import { FunctionKind, type MetricIndex } from '../model/profile';
 import { RecentResults } from './lazy';
 import type { ProfileIndex } from './profile-index';
 import type { SampleSpan } from './sample-spans';
-import { NO_AMOUNT, Sums, type Amount } from './sums';
+import { NO_AMOUNT, plus, Sums, type Amount } from './sums';
 
 export interface StackSums {
   /** Self sums by stack, without the idle samples. */
   stacks: Sums;
+  /** The same by function. */
+  functions: Sums;
   busy: Amount;
   idle: Amount;
 }
@@ -33,25 +35,32 @@ export function sumStacks(
 
 /** This is `forEachSample` without the call for each, which would double its time. */
 function addSpan(sums: Sums, span: SampleSpan, metric: MetricIndex, skipZeros: boolean): void {
+  const { start, end } = span;
   const { stack, count } = span.samples;
   const values = span.samples.values[metric];
-  for (let row = span.start; values && row < span.end; row++) {
+  const { samples: stackSamples, values: stackValues } = sums;
+  for (let row = start; values && row < end; row++) {
     if (!skipZeros || values[row] !== 0) {
-      sums.add(stack[row], count ? count[row] : 1, values[row]);
+      stackSamples[stack[row]] += count ? count[row] : 1;
+      stackValues[stack[row]] += values[row];
     }
   }
 }
 
-function setIdleApart(index: ProfileIndex, stacks: Sums): StackSums {
-  const result = { stacks, busy: { ...NO_AMOUNT }, idle: { ...NO_AMOUNT } };
-  for (let stack = 0; stack < stacks.length; stack++) {
-    const isIdle = index.kindOf(stack) === FunctionKind.Idle;
-    const amount = isIdle ? result.idle : result.busy;
-    amount.samples += stacks.samples[stack];
-    amount.value += stacks.values[stack];
-    if (isIdle) {
+function setIdleApart({ profile, byFunction }: ProfileIndex, stacks: Sums): StackSums {
+  const functions = stacks.grouped(byFunction.ofStack, byFunction.size);
+  const result = { stacks, functions, busy: NO_AMOUNT, idle: NO_AMOUNT };
+  profile.functions.kind.forEach((kind: FunctionKind, func) => {
+    if (kind !== FunctionKind.Idle) {
+      result.busy = plus(result.busy, functions.amount(func));
+      return;
+    }
+    result.idle = plus(result.idle, functions.amount(func));
+    functions.clear(func);
+    const { ofStack } = byFunction;
+    for (let stack = ofStack.indexOf(func); stack >= 0; stack = ofStack.indexOf(func, stack + 1)) {
       stacks.clear(stack);
     }
-  }
+  });
   return result;
 }

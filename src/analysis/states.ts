@@ -26,27 +26,24 @@ const STATE_OF_KIND: Record<FunctionKind, VmState> = {
   [FunctionKind.Program]: VmState.Other,
 };
 
-export function stateOfStack(slice: Slice, stack: number): VmState {
-  return STATE_OF_KIND[slice.index.kindOf(stack)];
+export function statesOfFunctions({ profile }: Slice): Int32Array {
+  return Int32Array.from(profile.functions.kind, (kind: FunctionKind) => STATE_OF_KIND[kind]);
 }
 
 function stateOfSample(slice: Slice, samples: SampleTable, row: number): VmState {
-  const guess = stateOfStack(slice, samples.stack[row]);
+  const guess = STATE_OF_KIND[slice.index.kindOf(samples.stack[row])];
   return samples.state && guess !== VmState.Idle ? samples.state[row] : guess;
 }
 
 function sumStates(slice: Slice): Sums {
-  const sums = new Sums(STATE_NAMES.length);
   if (slice.spans.some(({ samples }) => samples.state)) {
+    const sums = new Sums(STATE_NAMES.length);
     slice.forEachMatchingSample(({ samples }) => (row, count, value) => {
       sums.add(stateOfSample(slice, samples, row), count, value);
     });
     return sums;
   }
-  const stacks = slice.matchingStacks();
-  for (let stack = 0; stack < stacks.length; stack++) {
-    sums.addFrom(stateOfStack(slice, stack), stacks, stack);
-  }
+  const sums = slice.matchingSelf().grouped(statesOfFunctions(slice), STATE_NAMES.length);
   if (!slice.filtersRows) {
     sums.add(VmState.Idle, slice.idle.samples, slice.idle.value);
   }

@@ -7,7 +7,7 @@ import type { ProfileIndex } from './profile-index';
 import { hasTimeRange } from './sample-spans';
 import type { Slice } from './slice';
 import { statesView } from './states';
-import { Sums } from './sums';
+import type { Sums } from './sums';
 import { hotPathRows } from './trees/tree-rows';
 import type { NamedFigure, Overview, Summary } from './view-types';
 
@@ -59,7 +59,7 @@ export function summaryView(slice: Slice): Summary {
   const states = statesView(slice, {});
   return {
     basis: linesBasis(slice),
-    categories: categoryFigures(slice, slice.matchingStacks()),
+    categories: categoryFigures(slice, slice.matchingSelf()),
     hotPath: slice.profile.knows.stacks ? hotPathRows(slice, HOT_PATH_ROWS) : [],
     functions: functionsView(slice, { limit: TOP_ROWS }).rows.filter(hasSelf),
     lines: linesView(slice, { limit: TOP_ROWS }).rows.filter(hasSelf),
@@ -70,16 +70,8 @@ export function summaryView(slice: Slice): Summary {
 }
 
 /** Self figures, in the order of `CATEGORIES` and named by them. */
-function categoryFigures(slice: Slice, stacks: Sums): NamedFigure[] {
-  const { index, profile } = slice;
-  const functions = new Sums(profile.functions.length);
-  for (let stack = 0; stack < stacks.length; stack++) {
-    functions.addFrom(index.functionOf(stack), stacks, stack);
-  }
-  const sums = new Sums(CATEGORIES.length);
-  for (let func = 0; func < functions.length; func++) {
-    sums.addFrom(CATEGORIES.indexOf(index.origin(func).category), functions, func);
-  }
+function categoryFigures(slice: Slice, functions: Sums): NamedFigure[] {
+  const sums = functions.grouped(slice.index.categories(), CATEGORIES.length);
   return CATEGORIES.map((name, category) => ({ name, ...slice.figure(sums.amount(category)) }));
 }
 
@@ -93,7 +85,7 @@ export function cautionsView(slice: Slice): string[] {
 
 function whyNoOwnCode(slice: Slice): string | null {
   const { profile, selection } = slice;
-  const [own, dependencies] = categoryFigures(slice, slice.stacks);
+  const [own, dependencies] = categoryFigures(slice, slice.functions);
   if (own.value > 0) {
     return null;
   }

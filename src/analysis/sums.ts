@@ -1,3 +1,5 @@
+import { NONE } from '../model/profile';
+
 /** A sample count and a metric value for each row of some table. */
 export class Sums {
   readonly samples: Float64Array;
@@ -16,6 +18,21 @@ export class Sums {
   addFrom(row: number, source: Sums, sourceRow: number): void {
     this.samples[row] += source.samples[sourceRow];
     this.values[row] += source.values[sourceRow];
+  }
+
+  /** Adds the rows up by `groupOfRow`, leaving out those whose group is `NONE`. */
+  grouped(groupOfRow: Int32Array, groups: number): Sums {
+    const result = new Sums(groups);
+    const { samples, values } = this;
+    const { samples: groupSamples, values: groupValues } = result;
+    for (let row = 0; row < samples.length; row++) {
+      const group = groupOfRow[row];
+      if (group !== NONE) {
+        groupSamples[group] += samples[row];
+        groupValues[group] += values[row];
+      }
+    }
+    return result;
   }
 
   clear(row: number): void {
@@ -59,11 +76,13 @@ export function hottestFirst(a: { value: number }, b: { value: number }): number
 /** Adds each row to all its ancestors. Parents come first, so one pass from the end is enough. */
 export function withTotals(self: Sums, parent: Int32Array): SelfAndTotal {
   const total = new Sums(self.length);
-  total.samples.set(self.samples);
-  total.values.set(self.values);
+  const { samples, values } = total;
+  samples.set(self.samples);
+  values.set(self.values);
   for (let row = self.length - 1; row >= 0; row--) {
-    if (parent[row] >= 0) {
-      total.addFrom(parent[row], total, row);
+    if (parent[row] !== NONE) {
+      samples[parent[row]] += samples[row];
+      values[parent[row]] += values[row];
     }
   }
   return { self, total };

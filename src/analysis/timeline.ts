@@ -3,10 +3,11 @@ import { InputError } from '../model/input-error';
 import { NONE, TIME_METRIC, VmState } from '../model/profile';
 import type { SampleSpan } from './sample-spans';
 import type { Slice } from './slice';
-import { STATE_NAMES, stateOfStack } from './states';
+import { STATE_NAMES, statesOfFunctions } from './states';
 import type { Timeline, TimelineQuery } from './view-types';
 
 const MAX_BUCKETS = 4000;
+const IDLE: number = VmState.Idle;
 
 /** `slice` has no time range. */
 export function timelineView(slice: Slice, query: TimelineQuery): Timeline {
@@ -34,25 +35,23 @@ export function timelineView(slice: Slice, query: TimelineQuery): Timeline {
 interface Chart {
   series: Float64Array[];
   /** `NONE` for a stack that is left out. */
-  seriesOfStack: Int8Array;
+  seriesOfStack: Int32Array;
   bucketMs: number;
   readsStates: boolean;
 }
 
-function numberSeries(slice: Slice, { by }: TimelineQuery, matches: Uint8Array | null): Int8Array {
-  const { index, profile } = slice;
-  const categories = profile.functions.kind.map((_, func) =>
-    CATEGORIES.indexOf(index.origin(func).category),
-  );
-  const series = new Int8Array(profile.stacks.length).fill(NONE);
-  for (let stack = 0; stack < series.length; stack++) {
-    if (matches && !matches[stack]) {
-      continue;
-    }
+function numberSeries(slice: Slice, { by }: TimelineQuery, matches: Uint8Array | null): Int32Array {
+  const { index } = slice;
+  const states = statesOfFunctions(slice);
+  const series = index.groupStacks((func) => {
     if (by === 'state') {
-      series[stack] = stateOfStack(slice, stack);
-    } else if (!slice.isIdle(stack)) {
-      series[stack] = categories[index.functionOf(stack)];
+      return states[func];
+    }
+    return states[func] === IDLE ? NONE : index.categories()[func];
+  });
+  for (let stack = 0; matches && stack < series.length; stack++) {
+    if (matches[stack] === 0) {
+      series[stack] = NONE;
     }
   }
   return series;
@@ -65,30 +64,23 @@ function addSpan(slice: Slice, { samples, start, end }: SampleSpan, chart: Chart
   const states = chart.readsStates ? samples.state : null;
   const { startTime } = slice.profile;
   const bucketsPerValue = slice.metric.name === TIME_METRIC.name ? 1 / bucketMs : 0;
-  const idle: number = VmState.Idle;
+  const lastBucket = series[0].length - 1;
   for (let row = start; time && values && row < end; row++) {
     const ofStack = seriesOfStack[stack[row]];
-    if (ofStack !== NONE) {
-      const buckets = series[states && ofStack !== idle ? states[row] : ofStack];
-      spread(
-        buckets,
-        (time[row] - startTime) / bucketMs,
-        values[row] * bucketsPerValue,
-        values[row],
-      );
+    if (ofStack === NONE) {
+      continue;
     }
+    const buckets = series[states && ofStack !== IDLE ? states[row] : ofStack];
+    // A value is shared among the buckets that it overlaps. These two are in buckets.
+    const from = (time[row] - startTime) / bucketMs;
+    const length = values[row] * bucketsPerValue;
+    let bucket = Math.min(Math.max(from | 0, 0), lastBucket);
+    let left = values[row];
+    for (; bucket < lastBucket && bucket + 1 < from + length; bucket++) {
+      const part = (bucket + 1 - Math.max(from, bucket)) / bucketsPerValue;
+      buckets[bucket] += part;
+      left -= part;
+    }
+    buckets[bucket] += left;
   }
-}
-
-/** Shares a value among the buckets that it overlaps. `start` and `length` are in buckets. */
-function spread(buckets: Float64Array, start: number, length: number, value: number): void {
-  const last = buckets.length - 1;
-  let bucket = Math.min(Math.max(Math.floor(start), 0), last);
-  let left = value;
-  for (; bucket < last && bucket + 1 < start + length; bucket++) {
-    const part = (value * (bucket + 1 - Math.max(start, bucket))) / length;
-    buckets[bucket] += part;
-    left -= part;
-  }
-  buckets[bucket] += left;
 }

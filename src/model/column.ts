@@ -43,6 +43,12 @@ export class Column<T extends NumberArray> {
     this.length += values.length;
   }
 
+  /** The storage, for a loop that writes up to `rows` more by itself and then sets `length`. */
+  roomFor(rows: number): T {
+    this.reserve(this.length + rows);
+    return this.data;
+  }
+
   /** A view, not a copy. Rows pushed later do not show in it. */
   toArray(length: number = this.length): T {
     this.padTo(length);

@@ -2,6 +2,7 @@ import { FunctionTableBuilder, StackTableBuilder } from '../model/code-tables';
 import { Column } from '../model/column';
 import { NONE } from '../model/profile';
 import type { FrameIndex, FunctionIndex, Profile, SampleTable } from '../model/profile';
+import { renumber } from '../model/renumber';
 import type { ScriptTable } from './script-table';
 import type { ShownFunction } from './shown-functions';
 import type { ShownPlace } from './shown-places';
@@ -118,12 +119,4 @@ export class ProfileRewriter {
   private inEditor(line = 0, file?: SourceFile): number {
     return (line > 0 && file && this.outlines.linesOf(file)?.inEditor(line)) || line;
   }
-}
-
-function renumber(rows: Int32Array, newRows: Int32Array): Int32Array {
-  const result = new Int32Array(rows.length);
-  for (let index = 0; index < rows.length; index++) {
-    result[index] = rows[index] === NONE ? NONE : newRows[rows[index]];
-  }
-  return result;
 }

@@ -2,7 +2,7 @@ import { PairIndex } from '../../model/pair-index';
 import { NONE } from '../../model/profile';
 import type { ComparisonFlameBox } from '../comparison-types';
 import { requireStacks } from '../slice';
-import { Sums, withTotals, type Amount } from '../sums';
+import { withTotals, type Amount, type Sums } from '../sums';
 import { linkPaths } from '../trees/call-paths';
 import { layOutFlame } from '../trees/flame-layout';
 import { keyFromText, keyText } from '../trees/tree-node';
@@ -68,15 +68,13 @@ function mergePaths(
     const pathOf = new Int32Array(length);
     for (let stack = 0; stack < length; stack++) {
       const caller = parent[stack] === NONE ? NONE : pathOf[parent[stack]];
-      pathOf[stack] = pairs.indexOf(caller, groupings[run].groupOf(stack));
+      pathOf[stack] = pairs.indexOf(caller, groupings[run].ofStack[stack]);
     }
     return pathOf;
   });
   const paths = linkPaths(pairs.first.toArray(), pairs.second.toArray());
   const totals = slices.map((slice, run) => {
-    const self = new Sums(paths.length);
-    const stacks = slice.matchingStacks();
-    pathsOfStacks[run].forEach((path, stack) => self.addFrom(path, stacks, stack));
+    const self = slice.matchingStacks().grouped(pathsOfStacks[run], paths.length);
     return withTotals(self, paths.parent).total;
   });
   return { paths, totals };

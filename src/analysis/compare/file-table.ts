@@ -15,10 +15,10 @@ export function fileTable(runs: ComparedRun[], { files, versions }: FileMatching
   });
   const groupings = runs.map(({ views: { index } }, run) => ({
     size: files.length,
-    groupOf: (stack: number) => {
-      const script = index.profile.functions.script[index.functionOf(stack)];
+    ofStack: index.groupStacks((func) => {
+      const script = index.profile.functions.script[func];
       return script === NONE ? NONE : versions[run][script].file.id;
-    },
+    }),
   }));
   return { items, groupings };
 }

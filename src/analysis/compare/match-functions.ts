@@ -45,7 +45,7 @@ export function matchFunctions(runs: ComparedRun[], { versions }: FileMatching):
   });
   const groupings = runs.map(({ views }, run) => ({
     size: items.length,
-    groupOf: (stack: number) => itemOf[run][views.index.functionOf(stack)],
+    ofStack: views.index.groupStacks((func) => itemOf[run][func]),
   }));
   return { items, groupings, itemOf };
 }

@@ -1,4 +1,4 @@
-import { NONE } from '../../model/profile';
+import { renumber } from '../../model/renumber';
 import type { ComparedPlace } from '../comparison-types';
 import { lineOwners, lineText } from '../lines';
 import { newItem, placeIn, type ComparedItem, type ComparedTable } from './compared-table';
@@ -46,7 +46,7 @@ export function matchLines(
   }
   const groupings = runs.map(({ views }, run) => ({
     size: items.length,
-    groupOf: (stack: number) => itemOf[run][views.index.lines().groupOf(stack)] ?? NONE,
+    ofStack: renumber(views.index.lines().ofStack, itemOf[run]),
   }));
   return { items, groupings };
 }

@@ -1,7 +1,7 @@
 import { NONE, type FunctionIndex } from '../../model/profile';
 import { lazy, RecentResults } from '../lazy';
 import { perSlice, type Slice } from '../slice';
-import { NO_AMOUNT, Sums, withTotals, type Amount, type SelfAndTotal } from '../sums';
+import { NO_AMOUNT, withTotals, type Amount, type SelfAndTotal } from '../sums';
 import type { Category } from '../view-types';
 import { callPaths, type CallPaths } from './call-paths';
 import { childKey, hottestNodeFirst, keyFromText, ROOT_KEY, type TreeNode } from './tree-node';
@@ -30,11 +30,7 @@ export class CallTree {
     slice: Slice,
     readonly paths: CallPaths,
   ) {
-    const stacks = slice.matchingStacks();
-    const self = new Sums(paths.length);
-    for (let stack = 0; stack < stacks.length; stack++) {
-      self.addFrom(paths.ofStack[stack], stacks, stack);
-    }
+    const self = slice.matchingStacks().grouped(paths.ofStack, paths.length);
     this.sums = withTotals(self, paths.parent);
   }
 

@@ -23,15 +23,20 @@ export function takeIntegerRun(window: ByteWindow, column: Column<NumberArray>):
 }
 
 function fillBatch(window: ByteWindow): number {
-  const { bytes } = window;
+  const { bytes, view } = window;
   const values = batch;
   let comma = window.position;
   let count = 0;
   while (count < values.length && bytes[comma] === Byte.COMMA) {
     let at = comma + 1;
     let value = 0;
+    const word = view.getInt32(at, true);
+    const hasLeadingZero = (word & 0xff) === Byte.ZERO;
+    if (isFourDigits(word)) {
+      value = valueOfFourDigits(word);
+      at += 4;
+    }
     let byte = bytes[at];
-    const hasLeadingZero = byte === Byte.ZERO;
     for (; byte >= Byte.ZERO && byte <= Byte.NINE; byte = bytes[++at]) {
       value = (Math.imul(value, 10) + byte - Byte.ZERO) | 0;
     }
@@ -44,4 +49,16 @@ function fillBatch(window: ByteWindow): number {
   }
   window.position = comma;
   return count;
+}
+
+/** A byte above `9` reaches its top bit by the addition, and one below `0` by the subtraction. */
+function isFourDigits(word: number): boolean {
+  return (((word + 0x46464646) | (word - 0x30303030)) & 0x80808080) === 0;
+}
+
+/** The first digit is in the lowest byte. Neighbours are joined into pairs, and then the pairs. */
+function valueOfFourDigits(word: number): number {
+  const digits = word & 0x0f0f0f0f;
+  const pairs = (Math.imul(digits, 10) + (digits >>> 8)) & 0x00ff00ff;
+  return (Math.imul(pairs, 100) + (pairs >>> 16)) & 0xffff;
 }

@@ -126,7 +126,7 @@ export class ScalarScanner extends ByteWindow {
   }
 
   /** Reads the usual case of a few digits before a comma or a closer, or else gives -1. */
-  private shortInteger(): number {
+  shortInteger(): number {
     const { bytes, position } = this;
     let at = position;
     let value = 0;

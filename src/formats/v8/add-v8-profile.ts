@@ -45,7 +45,7 @@ export function addV8Profile(
   if (hasSampleLines) {
     placeEachSample(profile, stacks);
   } else {
-    const dealer = new SampleDealer(samplesOfNode);
+    const dealer = new SampleDealer(samplesOfNode, samples.length);
     stacks.shareOut(samplesOfNode, dealer);
     dealer.deal(samples);
   }

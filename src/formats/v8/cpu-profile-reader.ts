@@ -6,6 +6,7 @@ import { ObjectCache } from '../json/object-cache';
 import { checkSampleCount } from '../limits';
 import { readHeadTree } from './head-tree';
 import { NodeReader } from './node-reader';
+import { takePlainNodes } from './plain-nodes';
 import { V8Profile } from './v8-profile';
 
 const CACHE_BITS = 16;
@@ -30,9 +31,13 @@ export class CpuProfileReader {
     const json = stream.scanner;
     switch (key) {
       case 'nodes': {
-        const nodes = new NodeReader(json, profile, new ObjectCache(CACHE_BITS));
+        const callFrames = new ObjectCache(CACHE_BITS);
+        const nodes = new NodeReader(json, profile, callFrames);
         profile.clearNodes();
-        await stream.elements(() => nodes.readNode());
+        await stream.elements(() => {
+          nodes.readNode();
+          takePlainNodes(json, profile, callFrames);
+        });
         return true;
       }
       case 'head':

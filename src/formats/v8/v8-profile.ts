@@ -69,10 +69,14 @@ export class V8Profile {
   }
 
   clearNodes(): void {
-    const { callFrames, nodeId, callFrame, hitCount, childrenEnd, ticksEnd, parentId } = this;
-    for (const rows of [callFrames, nodeId, callFrame, hitCount, childrenEnd, ticksEnd, parentId]) {
-      rows.length = 0;
-    }
+    this.callFrames.length = this.parentId.length = 0;
+    this.setNodeCount(0);
+  }
+
+  /** Ends every column of the nodes after that many. */
+  setNodeCount(nodes: number): void {
+    this.nodeId.length = this.callFrame.length = this.hitCount.length = nodes;
+    this.childrenEnd.length = this.ticksEnd.length = nodes;
     this.dropOpenChildren();
     this.dropOpenTicks();
   }
