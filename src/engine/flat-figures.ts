@@ -8,7 +8,8 @@ export type FlatRow = Record<string, string | number | null>;
 
 /** Times are kept to the microsecond that profilers measure in. */
 export function rounded(value: number, digits = 3): number {
-  return Math.round(value * 10 ** digits) / 10 ** digits;
+  const scale = 10 ** digits;
+  return Math.round(value * scale) / scale;
 }
 
 export function flatFigure(figure: Figure | null, metric: Metric): FlatRow {

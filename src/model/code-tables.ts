@@ -90,29 +90,41 @@ export class FrameTableBuilder {
     const { line = UNKNOWN_POSITION, column = UNKNOWN_POSITION } = position;
     const { tier = Tier.Unknown, lineGap = LineGap.None } = position;
     const marks = (tier << 8) | lineGap;
-    // Most frames have only a line, and need one look-up. The others' keys are negative.
-    const row =
-      column === UNKNOWN_POSITION && marks === 0
-        ? this.rows.indexOf(func, line)
-        : this.rows.indexOf(~this.lines.indexOf(func, line), this.details.indexOf(column, marks));
+    if (column === UNKNOWN_POSITION && marks === 0) {
+      return this.addLine(func, line);
+    }
+    // The first number of these keys is negative, which no function is.
+    const place = ~this.lines.indexOf(func, line);
+    const row = this.rows.indexOf(place, this.details.indexOf(column, marks));
     if (row === this.function.length) {
       this.function.push(func);
       this.line.push(line);
-      this.column.push(column);
-      this.tier.push(tier);
-      this.lineGap.push(lineGap);
+      this.column.set(row, column);
+      this.tier.set(row, tier);
+      this.lineGap.set(row, lineGap);
+    }
+    return row;
+  }
+
+  /** Most frames have only a line, and need one look-up. */
+  addLine(func: FunctionIndex, line: number): FrameIndex {
+    const row = this.rows.indexOf(func, line);
+    if (row === this.function.length) {
+      this.function.push(func);
+      this.line.push(line);
     }
     return row;
   }
 
   toTable(): FrameTable {
+    const { length } = this.function;
     return {
-      length: this.function.length,
+      length,
       function: this.function.toArray(),
       line: this.line.toArray(),
-      column: this.column.toArray(),
-      tier: this.tier.toArray(),
-      lineGap: this.lineGap.toArray(),
+      column: this.column.toArray(length),
+      tier: this.tier.toArray(length),
+      lineGap: this.lineGap.toArray(length),
     };
   }
 }
@@ -130,6 +142,12 @@ export class StackTableBuilder {
       this.rowOfPair.push(this.addDistinct(frame, parent));
     }
     return this.rowOfPair.get(pair);
+  }
+
+  /** Makes room for about that many more, which saves copying. */
+  expect(stacks: number): void {
+    this.frame.roomFor(stacks);
+    this.parent.roomFor(stacks);
   }
 
   /** Skips the look-up, for a reader whose input is a tree already. */

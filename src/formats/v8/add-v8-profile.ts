@@ -68,6 +68,7 @@ function replaceIdsByRows(samples: Int32Array, tree: NodeTree): Int32Array {
 }
 
 function placeEachSample(profile: V8Profile, stacks: NodeStacks): void {
+  stacks.addCallers();
   const { sampleLine, sampleColumn } = profile;
   const samples = profile.sampleNodeId.toArray();
   for (let sample = 0; sample < samples.length; sample++) {
@@ -87,7 +88,7 @@ function addHitCounts(
   list: SampleList,
 ): void {
   const hitsOfNode = profile.hitCount.toArray();
-  const hits = hitsOfNode.reduce((sum, count) => sum + count, 0);
+  const { hits } = profile;
   if (hits === 0) {
     return;
   }

@@ -10,6 +10,8 @@ import { takePlainNodes } from './plain-nodes';
 import { V8Profile } from './v8-profile';
 
 const CACHE_BITS = 16;
+/** The hits say how many samples will follow, but a damaged count must not claim all memory. */
+const MOST_SAMPLES_EXPECTED = 20_000_000;
 const MICROSECONDS_PER_SECOND = 1e6;
 
 /** Reads the members of a `.cpuprofile`, in any order. */
@@ -46,6 +48,7 @@ export class CpuProfileReader {
         return true;
       case 'samples':
         this.isWithinSamples = true;
+        profile.sampleNodeId.reserve(Math.min(profile.hits, MOST_SAMPLES_EXPECTED));
         await this.readNumbers(profile.sampleNodeId, () => json.integer());
         this.isWithinSamples = false;
         return true;
@@ -72,7 +75,7 @@ export class CpuProfileReader {
   /** What has been read, which is less than all if the file was damaged. */
   finish(): V8Profile {
     const { profile } = this;
-    if (this.isWithinSamples && profile.hasHits) {
+    if (this.isWithinSamples && profile.hits > 0) {
       // The hit counts cover the whole run, and these samples only its start.
       profile.sampleNodeId.length = 0;
     }

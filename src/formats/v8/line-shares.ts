@@ -55,6 +55,11 @@ export class SampleDealer {
       this.stride = samples === this.slots ? 1 : strideFor(this.slots);
       this.slot = 0;
     }
+    this.slot = this.fill(stack, samples);
+  }
+
+  /** Gives the slot to go on from. */
+  private fill(stack: StackIndex, samples: number): number {
     const { stackInSlot, firstSlot, slots, stride } = this;
     let { slot } = this;
     for (let left = samples; left > 0; left--) {
@@ -63,7 +68,7 @@ export class SampleDealer {
       const beyond = slot + stride - slots;
       slot = beyond + (slots & (beyond >> 31));
     }
-    this.slot = slot;
+    return slot;
   }
 
   /** Replaces each sample's node by its stack. */

@@ -45,11 +45,17 @@ export class NodeStacks {
     this.ticksEnd = profile.ticksEnd.toArray();
     this.tickLine = profile.tickLine.toArray();
     this.tickCount = profile.tickCount.toArray();
+    builder.stacks.expect(tree.parent.length + this.tickLine.length);
     this.stackOfNode = new Int32Array(tree.parent.length).fill(NONE);
-    this.addCallers();
   }
 
-  /** The stack of a sample in `node`. */
+  /** For a profile whose samples have lines of their own, in place of `shareOut`. */
+  addCallers(): void {
+    const { parentsFirst, isCaller } = this.tree;
+    parentsFirst.filter((node) => isCaller[node]).forEach((node) => this.withoutLine(node));
+  }
+
+  /** The stack of a sample in `node`. Its caller must have been added. */
   leaf(node: number, line: number, column: number = UNKNOWN_POSITION): StackIndex {
     const func = this.functionOf(node);
     if (func === NONE) {
@@ -58,19 +64,26 @@ export class NodeStacks {
     if (line <= 0 || !this.hasLines(func)) {
       return this.withoutLine(node);
     }
-    const frame = this.builder.frames.add(func, { line, column: Math.max(0, column) });
+    const { frames } = this.builder;
+    const frame = column > 0 ? frames.add(func, { line, column }) : frames.addLine(func, line);
     return this.addStack(frame, this.callerOf(node));
   }
 
   /**
    * Shares out the samples of each node among the lines of its ticks. An extra last element of
-   * `samplesOfNode` counts the samples whose node is missing.
+   * `samplesOfNode` counts the samples whose node is missing. V8's nodes are in depth-first order,
+   * and so the stacks will be, which makes every later walk of them a straight one.
    */
   shareOut(samplesOfNode: Int32Array, shares: ShareSink): void {
-    const nodes = this.stackOfNode.length;
-    for (let node = 0; node < nodes; node++) {
+    const { parentsFirst, isCaller } = this.tree;
+    const nodes = parentsFirst.length;
+    for (let index = 0; index < nodes; index++) {
+      const node = parentsFirst[index];
       if (samplesOfNode[node] > 0) {
         this.shareOutNode(node, samplesOfNode[node], shares);
+      }
+      if (isCaller[node]) {
+        this.withoutLine(node);
       }
     }
     if (samplesOfNode.length > nodes && samplesOfNode[nodes] > 0) {
@@ -106,16 +119,6 @@ export class NodeStacks {
     }
     if (left > 0) {
       shares.addShare(node, this.leaf(node, UNKNOWN_POSITION), left);
-    }
-  }
-
-  private addCallers(): void {
-    const { parent, parentsFirst } = this.tree;
-    for (let index = 0; index < parentsFirst.length; index++) {
-      const caller = parent[parentsFirst[index]];
-      if (caller !== NONE) {
-        this.withoutLine(caller);
-      }
     }
   }
 

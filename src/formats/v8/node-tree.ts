@@ -9,6 +9,7 @@ const SMALL_IDS_PER_NODE = 2;
 export class NodeTree {
   readonly parent: Int32Array;
   readonly parentsFirst: Int32Array;
+  readonly isCaller: Uint8Array;
   private readonly rowOfSmallId: Int32Array;
   private readonly rowOfOtherId = new Map<number, number>();
   private readonly ids: Int32Array;
@@ -18,6 +19,7 @@ export class NodeTree {
     this.rowOfSmallId = new Int32Array(SMALL_IDS_PER_NODE * this.ids.length).fill(NONE);
     this.parent = new Int32Array(this.ids.length).fill(NONE);
     this.parentsFirst = new Int32Array(this.ids.length);
+    this.isCaller = new Uint8Array(this.ids.length);
     this.indexIds();
     const sharedChild = this.linkChildren(profile);
     this.linkParents(profile.parentId.toArray());
@@ -56,7 +58,7 @@ export class NodeTree {
 
   /** Gives a node that two others list as their child, or `NONE`. */
   private linkChildren(profile: V8Profile): number {
-    const { parent } = this;
+    const { parent, isCaller } = this;
     const childIds = profile.childId.toArray();
     const childrenEnd = profile.childrenEnd.toArray();
     let sharedChild = NONE;
@@ -66,6 +68,7 @@ export class NodeTree {
         if (child !== NONE) {
           sharedChild = parent[child] === NONE || parent[child] === row ? sharedChild : child;
           parent[child] = row;
+          isCaller[row] = 1;
         }
       }
     }
@@ -74,8 +77,10 @@ export class NodeTree {
 
   private linkParents(parentIds: Int32Array): void {
     for (let row = 0; row < parentIds.length; row++) {
-      if (parentIds[row] !== NO_ID && this.parent[row] === NONE) {
-        this.parent[row] = this.rowOf(parentIds[row]);
+      const caller = parentIds[row] === NO_ID ? NONE : this.rowOf(parentIds[row]);
+      if (caller !== NONE && this.parent[row] === NONE) {
+        this.parent[row] = caller;
+        this.isCaller[caller] = 1;
       }
     }
   }

@@ -36,11 +36,16 @@ export class V8Profile {
   endTime: number | undefined;
 
   get hasSamples(): boolean {
-    return this.sampleNodeId.length > 0 || this.hasHits;
+    return this.sampleNodeId.length > 0 || this.hits > 0;
   }
 
-  get hasHits(): boolean {
-    return this.hitCount.toArray().some((hits) => hits > 0);
+  get hits(): number {
+    const hitCount = this.hitCount.toArray();
+    let hits = 0;
+    for (let node = 0; node < hitCount.length; node++) {
+      hits += hitCount[node];
+    }
+    return hits;
   }
 
   /** Completes the node whose children and ticks were pushed last, and gives its row. */
