@@ -42,16 +42,24 @@ function estimateTimes(times: Float64Array, timed: number, [start, clock, end]: 
  */
 function addUpDeltas(times: Float64Array, startTime: number, stacks: Int32Array): number {
   let clock = startTime;
+  let latest = -Infinity;
   for (let sample = 0; sample < times.length; sample++) {
     clock += times[sample];
     const time = clock / MICROSECONDS_PER_MS;
-    const earliest = Math.max(0, sample - MOST_PLACES_LATE);
-    let place = sample;
-    for (; place > earliest && times[place - 1] > time; place--) {
-      times[place] = times[place - 1];
-      [stacks[place - 1], stacks[place]] = [stacks[place], stacks[place - 1]];
+    times[sample] = time;
+    if (time < latest) {
+      moveBack(sample, times, stacks);
+    } else {
+      latest = time;
     }
-    times[place] = time;
   }
   return clock;
+}
+
+function moveBack(sample: number, times: Float64Array, stacks: Int32Array): void {
+  const earliest = Math.max(0, sample - MOST_PLACES_LATE);
+  for (let place = sample; place > earliest && times[place - 1] > times[place]; place--) {
+    [times[place - 1], times[place]] = [times[place], times[place - 1]];
+    [stacks[place - 1], stacks[place]] = [stacks[place], stacks[place - 1]];
+  }
 }
