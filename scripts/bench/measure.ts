@@ -46,6 +46,8 @@ export function costOfNode(args: string[], cwd: string = ROOT): Cost {
   const started = performance.now();
   const result = spawnSync(process.execPath, ['--require', usagePreload, ...args], {
     cwd,
+    // Reading extra certificates is no part of any job here, and can treble the start of Node.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: '' },
     encoding: 'utf8',
     maxBuffer: Infinity,
   });

@@ -5,7 +5,7 @@ import { generateProfile, type ProfileShape } from './generate-profile';
 import { CLI, costOfNode, medianCosts, scratchFolder } from './measure';
 import type { Cost, Measurement } from './measure';
 
-const ROUNDS = 5;
+const ROUNDS = 9;
 const MANY_NODES = { nodes: 400_000, samples: 700_000 };
 const MANY_SAMPLES = { nodes: 5000, samples: 10_000_000 };
 const HUGE = { nodes: 2_400_000, samples: 4_200_000 };

@@ -48,6 +48,7 @@ export async function run(): Promise<Measurement[]> {
   try {
     return [
       await timeToHeat(workbench, 'large.cpuprofile'),
+      await memoryAfterClosing(workbench),
       {
         name: 'Nodes in the compiler profile',
         value: compilerNodes,
@@ -92,6 +93,22 @@ async function timeToHeat(workbench: Workbench, name: string): Promise<Measureme
     value: seconds,
     unit: 's',
     atMost: HEAT_LIMIT_SECONDS,
+  };
+}
+
+async function memoryAfterClosing(workbench: Workbench): Promise<Measurement> {
+  await new ReportPage(workbench).settled();
+  const open = workbench.engineProcess().megabytes;
+  await workbench.command('View: Close All Editors');
+  await workbench.command('Heatline: Clear Heat');
+  await workbench.openFile('src/part-0.js');
+  // The server keeps a run for a few seconds, in case it is wanted again.
+  await sleep(6000);
+  return {
+    name: "  the server's memory once it is closed",
+    value: workbench.engineProcess().megabytes,
+    unit: 'MB',
+    detail: `${Math.round(open)} MB while open`,
   };
 }
 

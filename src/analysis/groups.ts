@@ -7,7 +7,7 @@ import type { Category, GroupRow, Page, ViewQuery } from './view-types';
 
 type Group = Pick<GroupRow, 'name' | 'script' | 'category'>;
 
-export const CATEGORY_NAMES: Record<Category, string> = {
+const CATEGORY_NAMES: Record<Category, string> = {
   own: 'own code',
   dependency: 'dependencies',
   node: 'Node',
@@ -26,10 +26,7 @@ function groupOfFunction(index: ProfileIndex, func: FunctionIndex, by: 'file' | 
 }
 
 /** The functions that the filter accepts, added up by their file or package. */
-export function sumGroups(
-  slice: Slice,
-  by: 'file' | 'package',
-): { groups: Group[]; sums: SelfAndTotal } {
+function sumGroups(slice: Slice, by: 'file' | 'package'): { groups: Group[]; sums: SelfAndTotal } {
   const { index } = slice;
   const { total } = slice.matchingFunctions();
   const groups: Group[] = [];

@@ -1,3 +1,4 @@
+import { countWhile } from '../model/count-while';
 import { InputError } from '../model/input-error';
 import type { MetricIndex, Profile, SampleTable, ThreadIndex } from '../model/profile';
 import type { Selection } from './view-types';
@@ -59,18 +60,7 @@ function selectTables(
 
 /** Times were microseconds once, so a sample that rounding put just short of `time` is at it. */
 function firstRowFrom(times: Float64Array, time: number): number {
-  const earliest = time - 1e-4;
-  let low = 0;
-  let high = times.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (times[middle] < earliest) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+  return countWhile(times, (at) => at < time - 1e-4);
 }
 
 /** Visits the samples of a span that belong to a metric. */

@@ -127,9 +127,7 @@ export class Slice {
     const kept = { self: new Sums(grouping.size), total: new Sums(grouping.size) };
     for (const threads of this.groups) {
       const part =
-        this.groups.length === 1
-          ? all
-          : this.sumBy(grouping, this.sumStacks(threads.spans).stacks);
+        this.groups.length === 1 ? all : this.sumBy(grouping, this.sumStacks(threads.spans).stacks);
       for (let group = 0; group < grouping.size; group++) {
         if (part.total.has(group) && this.accepts(threads, all, group, describe)) {
           kept.self.addFrom(group, part.self, group);

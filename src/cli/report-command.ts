@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { InputError, type Basis } from '../engine/engine';
-import { counted, countText, valueText } from '../protocol/figure-text';
+import { amountText, counted, countText } from '../protocol/figure-text';
 import { choice, open, selectionOf, rowLimit, withSelectionOptions } from './options';
 import type { SelectionFlags } from './options';
 import { print, printJson, printNotes, textTable } from './output';
@@ -70,7 +70,7 @@ function printAsTable<Row>({ page, columns }: PrintableView<Row>): void {
 }
 
 function totalsText({ totalSamples, idleSamples, busyValue, metric }: Basis): string {
-  const busy = valueText(busyValue, metric) + (metric.unit === 'ms' ? '' : ` ${metric.name}`);
+  const busy = amountText(busyValue, metric);
   if (totalSamples === null || idleSamples === null) {
     return busy;
   }

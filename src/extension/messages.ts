@@ -20,9 +20,16 @@ export function notify(level: keyof typeof SHOW, text: string, actions: Actions 
   show().catch(reportFailure);
 }
 
+export function messageOf(error: unknown): string {
+  if (error instanceof vscode.CancellationError) {
+    return 'Opening was cancelled.';
+  }
+  return error instanceof Error ? error.message : String(error);
+}
+
 export function reportFailure(error: unknown): void {
   if (!(error instanceof vscode.CancellationError)) {
-    notify('error', error instanceof Error ? error.message : String(error));
+    notify('error', messageOf(error));
   }
 }
 

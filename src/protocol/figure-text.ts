@@ -106,3 +106,13 @@ export function changeText(change: Change, measure: Measure): string {
   const [base, head] = [change.base, change.head].map((side) => measureText(side, measure));
   return `${base} → ${head} (${relativeText(change)})`;
 }
+
+/** Of a path from any system. */
+export function baseName(file: string): string {
+  return file.split(/[\\/]/).at(-1) ?? file;
+}
+
+/** `1,126 ms`, or `40 page-faults`. */
+export function amountText(value: number, metric: Metric): string {
+  return valueText(value, metric) + (metric.unit === 'ms' ? '' : ` ${metric.name}`);
+}

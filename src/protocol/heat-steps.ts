@@ -1,7 +1,7 @@
 /** Which theme colour a figure gets, the same in the gutter and in the report. */
 
 export const HEAT_STEPS = 6;
-export const DIFFERENCE_STEPS = 3;
+const DIFFERENCE_STEPS = 3;
 
 /**
  * The top step needs at least this share, so that a run whose time is spread thinly over many

@@ -2,7 +2,7 @@
  * The text of annotated source and of assembly, in the language that `syntaxes/` describes:
  * `;` starts a comment, `│` stands before source and `┊` before an instruction.
  */
-import { counted, countText, shareText, valueText } from './figure-text';
+import { baseName, counted, countText, shareText, valueText } from './figure-text';
 import type { Assembly, AssemblyStatement, Basis, Figure, ScriptHeat } from './views';
 
 const FIGURE_WIDTHS = [7, 9, 12];
@@ -97,5 +97,5 @@ function statementText(
   if (line === null) {
     return '// no source position';
   }
-  return file === functionFile ? text : `${text} // inlined from ${file?.split(/[\\/]/).at(-1)}`;
+  return file === functionFile ? text : `${text} // inlined from ${baseName(file ?? '')}`;
 }

@@ -51,6 +51,11 @@ export function runsOf(shown: Shown): RunRef[] {
   return shown.kind === 'run' ? [shown.run] : [...shown.comparison.base, ...shown.comparison.head];
 }
 
+/** The run whose sources are nearest to the files as they are now. */
+export function currentRun(shown: Shown): RunRef {
+  return shown.kind === 'run' ? shown.run : shown.comparison.head[0];
+}
+
 /** Equal for two views of the same files, whatever their titles and selections. */
 export function subjectKey(shown: Shown): string {
   const sides =

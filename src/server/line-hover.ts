@@ -1,5 +1,5 @@
 import type { CallRow, Figure, LineDetails, Metric } from '../engine/engine';
-import { counted, shareText, valueText } from '../protocol/figure-text';
+import { amountText, counted, shareText } from '../protocol/figure-text';
 import type { RunRef } from '../protocol/runs';
 import { asText, linkTo, list } from './markdown';
 
@@ -7,7 +7,7 @@ const TOP_ROWS = 4;
 
 /** `59% (819 samples, 1,126 ms)`. */
 export function figureText({ share, samples, value }: Figure, metric: Metric): string {
-  const amount = valueText(value, metric) + (metric.unit === 'ms' ? '' : ` ${metric.name}`);
+  const amount = amountText(value, metric);
   const parts = samples === null ? [amount] : [counted(samples, 'sample'), amount];
   return `${shareText(share)} (${parts.join(', ')})`;
 }

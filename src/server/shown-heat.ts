@@ -1,6 +1,6 @@
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { InputError, type Run } from '../engine/engine';
-import { runsOf } from '../protocol/report';
+import { currentRun, runsOf } from '../protocol/report';
 import { runKey } from '../protocol/requests';
 import type { AssemblyAt, DocumentHeat, Highlights, ServerSettings } from '../protocol/requests';
 import type { RunRef, Shown } from '../protocol/runs';
@@ -64,7 +64,7 @@ export class ShownHeat {
     if (painter || !shown) {
       return painter && { version, ...painter.heat() };
     }
-    const ref = mainRun(shown);
+    const ref = currentRun(shown);
     const doubt = scriptThatMightBe(await this.runs.get(ref), document.uri);
     const mightBe = doubt && { run: ref, script: doubt.script, line: null, file: doubt.file };
     return { version, marks: [], expressions: [], mightBe };
@@ -75,7 +75,7 @@ export class ShownHeat {
     if (!shown || !settings) {
       return null;
     }
-    const ref = mainRun(shown);
+    const ref = currentRun(shown);
     const run = await this.runs.get(ref);
     return shown.kind === 'run'
       ? runHighlights(ref, run, shown.selection, settings)
@@ -100,7 +100,7 @@ export class ShownHeat {
     const stored = storedSourceOf(document.uri);
     const ref = stored
       ? runsOf(shown).find((candidate) => runKey(candidate) === runKey(stored.run))
-      : mainRun(shown);
+      : currentRun(shown);
     const run = ref && (await this.runs.get(ref));
     const script = ref && run && scriptOfDocument(ref, run, document.uri)?.script;
     if (!ref || !run || script === undefined || !this.settings) {
@@ -109,9 +109,4 @@ export class ShownHeat {
     const lines = this.lineMaps.of(document, run, script);
     return { canvas: { document, script, lines, settings: this.settings }, ref, run };
   }
-}
-
-/** The run whose sources are nearest to the files as they are now. */
-function mainRun(shown: Shown): RunRef {
-  return shown.kind === 'run' ? shown.run : shown.comparison.head[0];
 }

@@ -1,10 +1,10 @@
 import type { FunctionFacts } from '../model/code-tables';
+import type { Span } from '../model/text-lines';
 import type { OriginalPosition, SourceMap } from './maps/source-map';
 import { isTopLevel, type RanFunction, type RanScript } from './ran-code';
 import type { Outlines, SourceFile } from './source-file';
 import { TOP_LEVEL_NAME, type CodeFunction } from './syntax/code-function';
 import type { Outline } from './syntax/outline';
-import type { Span } from './syntax/text-lines';
 
 /** A function as the user knows it: in its original file, under its original name. */
 export interface ShownFunction extends Omit<FunctionFacts, 'script'> {

@@ -1,9 +1,9 @@
 import { LineGap } from '../model/profile';
+import { LONGEST_WRITTEN_LINE, START_OF_CODE, type Span } from '../model/text-lines';
 import type { OriginalPosition, SourceMap } from './maps/source-map';
 import type { RanPlace, RanScript } from './ran-code';
 import type { ShownFunction, ShownFunctions } from './shown-functions';
 import type { Outlines } from './source-file';
-import { LONGEST_WRITTEN_LINE, START_OF_CODE, type Span } from './syntax/text-lines';
 
 /** A frame in an original file. An unknown line or column is 0. */
 export interface ShownPlace {

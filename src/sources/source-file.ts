@@ -1,5 +1,5 @@
+import { TextLines } from '../model/text-lines';
 import { Outline } from './syntax/outline';
-import { TextLines } from './syntax/text-lines';
 
 /** One version of a file, or of code that has no file. Its text is analysed on first use. */
 export interface SourceFile {

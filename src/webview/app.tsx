@@ -74,7 +74,8 @@ export function App(): VNode {
   const change = (changed: Shown): void => {
     saveShown(changed);
     setPage((current) => (current.stage === 'open' ? { ...current, shown: changed } : current));
-    send({ type: 'select', shown: changed });
+    // The server answers in turn, so the views ask first and the editor's heat follows.
+    setTimeout(() => send({ type: 'select', shown: changed }));
   };
   return shown.kind === 'run' ? (
     <RunReport

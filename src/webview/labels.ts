@@ -1,4 +1,5 @@
 /** The words and colours that stand for categories, states and places throughout the report. */
+import { baseName } from '../protocol/figure-text';
 import type { Category, Metric, SourcePlace } from '../protocol/views';
 
 const CATEGORY_LABELS: Record<Category, string> = {
@@ -28,10 +29,6 @@ export function stateSlice(state: string): Slice {
 
 export function metricTitle({ name }: Metric): string {
   return name === 'time' || name === 'samples' ? capitalised(name) : name;
-}
-
-export function baseName(file: string): string {
-  return file.split(/[\\/]/).at(-1) ?? file;
 }
 
 /** Just enough of a path to tell it from others: `pad/index.js`, `node:…/loader`, `app.ts`. */

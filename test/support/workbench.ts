@@ -1,4 +1,5 @@
 // Drives the installed .vsix in a real workbench. Benchmarks and screenshots use it too.
+import { execFileSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Locator, Page } from 'playwright-core';
@@ -224,6 +225,15 @@ export class Workbench {
           .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
           .map((lens) => (lens.textContent ?? '').replaceAll('\u00a0', ' ').trim()),
       );
+  }
+
+  /** Heatline's server, known by this workbench's own folder. The figures are NaN without one. */
+  engineProcess() {
+    const processes = execFileSync('ps', ['-eo', 'pid,rss,args'], { encoding: 'utf8' }).split('\n');
+    const isOwn = (line: string) =>
+      line.includes(this.server.home) && /dist\/server\.js/.test(line);
+    const [pid = NaN, kilobytes = NaN] = processes.find(isOwn)?.match(/\d+/g)?.map(Number) ?? [];
+    return { pid, megabytes: kilobytes / 1024 };
   }
 
   /** Writes `test-results/NAME.png` and gives its path. */

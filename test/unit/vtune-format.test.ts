@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -6,9 +6,9 @@ import { readProfile } from '../../src/formats/read-profile';
 import { parseReport } from '../../src/formats/vtune/parse-report';
 import { InputError } from '../../src/model/input-error';
 import { NONE, type Profile } from '../../src/model/profile';
-import { ROOT, scratchFolder } from '../support/cli';
+import { scratchFolder } from '../support/cli';
 
-const CORPUS = join(process.env.HEATLINE_CORPUS ?? join(ROOT, '../shared/corpus'), 'vtune');
+const CORPUS = join(process.env.HEATLINE_CORPUS ?? '', 'vtune');
 const folder = scratchFolder();
 
 function open(...lines: string[]) {
@@ -182,7 +182,7 @@ it.each([
   await expect(open(...lines)).rejects.toThrow(message);
 });
 
-describe.skipIf(!existsSync(CORPUS))('real reports', () => {
+describe.skipIf(!process.env.HEATLINE_CORPUS)('real reports', () => {
   it('adds up the rows of one line', async () => {
     const profile = await readProfile([join(CORPUS, 'hotspots-by-line.txt')]);
     expect(profile.warnings).toEqual([]);

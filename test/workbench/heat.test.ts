@@ -1,5 +1,4 @@
 // What the installed extension paints in the editor.
-import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
@@ -238,9 +237,11 @@ describe('with a run of known figures', () => {
   });
 
   it.skipIf(process.platform !== 'linux')('carries on when its server is killed', async () => {
-    const pid = ownServerPid();
+    const pid = wb().engineProcess().pid;
     process.kill(pid, 'SIGKILL');
-    await expect.poll(() => ownServerPid() !== pid && ownServerPid() > 0).toBe(true);
+    await expect
+      .poll(() => wb().engineProcess().pid !== pid && wb().engineProcess().pid > 0)
+      .toBe(true);
     write('app.js', SOURCE);
     await heat().toEqual({ 2: '60%', 3: '30%' });
   });
@@ -250,13 +251,6 @@ describe('with a run of known figures', () => {
     await heat().toEqual({});
   });
 });
-
-/** The server of this test's workbench is the one that runs from its own folder. */
-function ownServerPid() {
-  const processes = execFileSync('ps', ['-eo', 'pid,args'], { encoding: 'utf8' }).split('\n');
-  const isOwn = (line: string) => line.includes(wb().server.home) && /dist\/server\.js/.test(line);
-  return parseInt(processes.find(isOwn) ?? '');
-}
 
 it('asks which file an ambiguous path means, and keeps names as text', async () => {
   await openProfile('container.cpuprofile');

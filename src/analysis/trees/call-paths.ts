@@ -1,5 +1,7 @@
+import { CATEGORIES } from '../../model/categories';
 import { PairIndex } from '../../model/pair-index';
 import { NONE } from '../../model/profile';
+import { renumber } from '../../model/renumber';
 import { RecentResults } from '../lazy';
 import type { ProfileIndex } from '../profile-index';
 import type { Category } from '../view-types';
@@ -20,22 +22,35 @@ export interface CallPaths {
 
 const recentPaths = new WeakMap<ProfileIndex, RecentResults<CallPaths>>();
 
+/** Folded paths are made from the plain ones, which are far fewer than the stacks. */
 export function callPaths(index: ProfileIndex, folded: Category[]): CallPaths {
-  const recent = recentPaths.get(index) ?? new RecentResults<CallPaths>(3);
+  const recent = recentPaths.get(index) ?? new RecentResults<CallPaths>(4);
   recentPaths.set(index, recent);
-  return recent.get(folded.toSorted(), () => findPaths(index, folded));
+  return recent.get(folded.toSorted(), () => {
+    if (folded.length === 0) {
+      return mergePaths(index, folded, index.profile.stacks.parent, index.byFunction.ofStack);
+    }
+    const plain = callPaths(index, []);
+    const paths = mergePaths(index, folded, plain.parent, plain.function);
+    return { ...paths, ofStack: renumber(plain.ofStack, paths.ofStack) };
+  });
 }
 
-function findPaths(index: ProfileIndex, folded: Category[]): CallPaths {
-  const { stacks, functions } = index.profile;
-  const isFolded = Uint8Array.from({ length: functions.length }, (_, func) =>
-    Number(folded.includes(index.origin(func).category)),
-  );
+/** Takes any tree of functions for the stacks. */
+function mergePaths(
+  index: ProfileIndex,
+  folded: Category[],
+  parent: Int32Array,
+  functionOf: Int32Array,
+): CallPaths {
+  const isFolded = index
+    .categories()
+    .map((category) => Number(folded.includes(CATEGORIES[category])));
   const pairs = new PairIndex();
-  const ofStack = new Int32Array(stacks.length);
-  for (let stack = 0; stack < stacks.length; stack++) {
-    const func = index.functionOf(stack);
-    const caller = stacks.parent[stack] === NONE ? NONE : ofStack[stacks.parent[stack]];
+  const ofStack = new Int32Array(parent.length);
+  for (let stack = 0; stack < parent.length; stack++) {
+    const func = functionOf[stack];
+    const caller = parent[stack] === NONE ? NONE : ofStack[parent[stack]];
     if (caller === NONE) {
       // An outermost frame has no caller to fold into: it stays, with the time that is its own.
       ofStack[stack] = pairs.indexOf(NONE, func);

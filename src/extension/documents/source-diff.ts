@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { baseName } from '../../protocol/figure-text';
 import { plainLabel } from '../messages';
 import type { Services } from '../services';
 import { storedUri } from './source-navigator';
@@ -32,7 +33,7 @@ export async function showSourceDiff({ engine, display }: Services): Promise<voi
     await showAtFullWidth(
       storedUri({ run: base, file: baseScripts[chosen.base].file }),
       storedUri({ run: head, file: chosen.file }),
-      `${chosen.file.split(/[\\/]/).at(-1)} (baseline ↔ current)`,
+      `${baseName(chosen.file)} (baseline ↔ current)`,
     );
   }
 }

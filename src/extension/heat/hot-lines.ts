@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { baseName } from '../../protocol/figure-text';
 import { printable } from '../../protocol/listing-text';
 import type { HotLine } from '../../protocol/requests';
 import { notify } from '../messages';
@@ -31,7 +32,7 @@ export class HotLines implements vscode.TreeDataProvider<HotLine>, vscode.Dispos
 
   getTreeItem(hotLine: HotLine): vscode.TreeItem {
     const { figure, text, name, file, line, colour } = hotLine;
-    const item = new vscode.TreeItem(`${figure}  ${file.split(/[\\/]/).at(-1)}:${line}`);
+    const item = new vscode.TreeItem(`${figure}  ${baseName(file)}:${line}`);
     item.description = printable(text || name);
     item.tooltip = printable(`${name}, ${file}:${line}`);
     item.iconPath = new vscode.ThemeIcon(

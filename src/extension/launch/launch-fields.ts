@@ -128,7 +128,7 @@ const tiersField: Field = {
   icon: 'gear',
   text({ collector, keepAllTiers }) {
     const tiers = keepAllTiers ? 'all, though some give no lines' : 'those that give lines';
-    return collector === 'precise' || collector === 'perf' ? tiers : undefined;
+    return collector && collector !== 'inspector' ? tiers : undefined;
   },
   edit: ({ keepAllTiers }) => Promise.resolve({ keepAllTiers: keepAllTiers ? undefined : true }),
 };

@@ -46,13 +46,21 @@ export class Recovery {
       await this.store.finish(entry);
       return;
     }
-    notify('warning', `The recording of ${entry.title} was cut off before it was saved.`, {
-      Recover: () => this.recover(folder, entry),
-      Discard: async () => {
-        await runCli('recover', folder, '--discard');
-        await this.store.finish(entry);
-      },
-    });
+    const discard = async (): Promise<void> => {
+      await runCli('recover', folder, '--discard');
+      await this.store.finish(entry);
+    };
+    if (entry.collector === 'vtune') {
+      const advice = `VTune itself may still open the result in ${entry.folder}.`;
+      notify('warning', `The recording of ${entry.title} was not saved. ${advice}`, {
+        'Delete the Result': discard,
+      });
+    } else {
+      notify('warning', `The recording of ${entry.title} was cut off before it was saved.`, {
+        Recover: () => this.recover(folder, entry),
+        Discard: discard,
+      });
+    }
   }
 
   /** Offers every recording that was cut off on this machine, the command line's too. */

@@ -1,7 +1,8 @@
 /** What a report asks of the editor and the engine. */
 import * as vscode from 'vscode';
+import { currentRun } from '../../protocol/report';
 import type { ReportCommand, ReportDefaults, ViewRequest } from '../../protocol/report';
-import type { RunRef, Shown } from '../../protocol/runs';
+import type { Shown } from '../../protocol/runs';
 import type { Engine } from '../services';
 
 export function readDefaults(): ReportDefaults {
@@ -21,10 +22,6 @@ export async function answer(engine: Engine, shown: Shown, request: ViewRequest)
     return engine.comparisonView(shown.comparison, request.name, request.options, request.query);
   }
   throw new Error('This report does not show a comparison.');
-}
-
-function currentRun(shown: Shown): RunRef {
-  return shown.kind === 'run' ? shown.run : shown.comparison.head[0];
 }
 
 /** The commands act on what the editor paints, so the caller first makes that its own run. */
@@ -55,11 +52,4 @@ export async function runCommand(
 export async function copyText(text: string): Promise<void> {
   await vscode.env.clipboard.writeText(text);
   vscode.window.setStatusBarMessage('Heatline: rows copied', 2000);
-}
-
-export function messageOf(error: unknown): string {
-  if (error instanceof vscode.CancellationError) {
-    return 'Opening was cancelled.';
-  }
-  return error instanceof Error ? error.message : String(error);
 }

@@ -7,9 +7,9 @@ import {
   type ViewRequest,
 } from '../../protocol/report';
 import type { Shown } from '../../protocol/runs';
-import { reportFailure } from '../messages';
+import { messageOf, reportFailure } from '../messages';
 import type { Services } from '../services';
-import { answer, copyText, messageOf, readDefaults, runCommand } from './report-actions';
+import { answer, copyText, readDefaults, runCommand } from './report-actions';
 import { loadReportPage } from './report-html';
 import { FILE_VIEW_TYPES, titleOf } from './report-tabs';
 

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { currentRun } from '../../protocol/report';
 import type { Shown } from '../../protocol/runs';
 import type { Display } from '../services';
 import type { RunEntry } from './run-entry';
@@ -79,8 +80,8 @@ export class RunsView implements vscode.TreeDataProvider<RunNode>, vscode.Dispos
     if (!shown) {
       return false;
     }
-    const [run, region] =
-      shown.kind === 'run' ? [shown.run, shown.selection.region] : [shown.comparison.head[0]];
+    const run = currentRun(shown);
+    const region = shown.kind === 'run' ? shown.selection.region : undefined;
     return region === selection.region && runs.some(({ paths }) => paths[0] === run.paths[0]);
   }
 }

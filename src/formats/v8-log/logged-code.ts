@@ -1,6 +1,6 @@
+import { countWhile } from '../../model/count-while';
 import { LineGap, Tier, type FrameIndex, type MachineCode } from '../../model/profile';
 import type { ProfileBuilder } from '../../model/profile-builder';
-import { lastAtMost } from './last-at-most';
 import type { LoggedFunction } from './logged-function';
 import {
   NOT_INLINED,
@@ -50,7 +50,7 @@ export class FunctionCode {
    */
   framesAt(offset: number): readonly FrameIndex[] {
     const { codeOffsets, positions } = this.table;
-    const row = lastAtMost(codeOffsets, offset);
+    const row = countWhile(codeOffsets, (at) => at <= offset) - 1;
     return (this.stacks[row + 1] ??= row < 0 ? [this.entryFrame()] : this.framesOf(positions[row]));
   }
 

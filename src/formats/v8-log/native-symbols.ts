@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { promisify } from 'node:util';
+import { countWhile } from '../../model/count-while';
 import { HEX_DIGITS } from './escapes';
-import { lastAtMost } from './last-at-most';
 
 const NM_LIMITS = { timeout: 60_000, maxBuffer: 512 * 1024 * 1024 };
 const NEWLINE = 0x0a;
@@ -67,7 +67,7 @@ class SymbolTable {
     // A library counts from its own start; an executable with a fixed address does not.
     const isFixed = sorted[0] + library.slide >= library.start;
     const inFile = address - (isFixed ? library.slide : library.start);
-    const start = sorted[lastAtMost(sorted, inFile)] as number | undefined;
+    const start = sorted[countWhile(sorted, (at) => at <= inFile) - 1] as number | undefined;
     if (start === undefined) {
       return undefined;
     }

@@ -63,7 +63,7 @@ export function takePlainNodes(json: JsonScanner, profile: V8Profile, frames: Ob
 
 /** Gives the row after the last. */
 function takeChildren(json: JsonScanner, ids: Int32Array, firstRow: number): number {
-  for (let row = firstRow; ; ) {
+  for (let row = firstRow; ;) {
     const id = json.shortInteger();
     if (id < 0) {
       return NOT_PLAIN;

@@ -18,9 +18,6 @@ export interface SourceMapFile {
 
 export type MapFault = 'missing' | 'damaged';
 
-const MAP_COMMENT = /^\/[/*][#@] sourceMappingURL=([^\s'"`*]+)(?:\s*\*\/)?(?:\s|$)/;
-/** Only a `sourceURL` or a closing bracket follows a real comment. Others are in strings. */
-const LONGEST_TRAILER = 2000;
 const LAST_SECTION_LINE = 10_000_000;
 const WEBPACK_URL = /^webpack(-internal)?:/;
 const WEBPACK_PROBES = 5;
@@ -44,14 +41,6 @@ const mapSchema: v.GenericSchema = v.union([
     ),
   }),
 ]);
-
-export function findMapUrl(text: string): string | undefined {
-  const start = text.lastIndexOf(' sourceMappingURL=') - '//#'.length;
-  const comment = start < 0 ? null : MAP_COMMENT.exec(text.slice(start));
-  return comment && text.length - start - comment[0].length <= LONGEST_TRAILER
-    ? comment[1]
-    : undefined;
-}
 
 export function isWebpackUrl(location: string): boolean {
   return WEBPACK_URL.test(location);

@@ -1,9 +1,10 @@
 import { decodedMappings, type SourceMapSegment } from '@jridgewell/trace-mapping';
+import { countWhile } from '../../model/count-while';
+import { magicComment } from '../../model/magic-comment';
+import { TextLines } from '../../model/text-lines';
 import { isDependency } from '../paths/locations';
 import type { SourceFile } from '../source-file';
-import { countWhile, TextLines } from '../syntax/text-lines';
 import {
-  findMapUrl,
   readSourceMap,
   type FileAccess,
   type MapFault,
@@ -51,7 +52,7 @@ export class SourceMap {
   /** The map of the last file in `chain`, if it has one that can be read. */
   static load(chain: SourceFile[], context: MapContext, url?: string): SourceMap | undefined {
     const { location, text = '' } = chain[chain.length - 1];
-    const mapUrl = url || findMapUrl(text);
+    const mapUrl = url || magicComment(text, 'sourceMappingURL');
     const content = mapUrl && readSourceMap(mapUrl, location, context);
     if (content === 'missing' || content === 'damaged') {
       context.onProblem(content, location);

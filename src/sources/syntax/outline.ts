@@ -1,14 +1,14 @@
 import type { ParserPlugin } from '@babel/parser';
-import { emptyContents, TOP_LEVEL_NAME, type CodeFunction, type Contents } from './code-function';
-import { findFunctionBodies } from './function-bodies';
-import { Mark, readContents, type Source } from './read-contents';
+import { countWhile } from '../../model/count-while';
 import {
-  countWhile,
   LONGEST_WRITTEN_LINE,
   START_OF_CODE,
   type Span,
   type TextLines,
-} from './text-lines';
+} from '../../model/text-lines';
+import { emptyContents, TOP_LEVEL_NAME, type CodeFunction, type Contents } from './code-function';
+import { findFunctionBodies } from './function-bodies';
+import { Mark, readContents, type Source } from './read-contents';
 
 const COMMON_PLUGINS: ParserPlugin[] = [
   'decorators-legacy',

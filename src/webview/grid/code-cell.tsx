@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { baseName } from '../../protocol/figure-text';
 import type { Category, SourcePlace } from '../../protocol/views';
-import { baseName, categorySlice, placeText, shortPlaceText, type Slice } from '../labels';
+import { categorySlice, placeText, shortPlaceText, type Slice } from '../labels';
 import type { Column } from './grid-types';
 
 export const OPEN_SOURCE = { label: 'Open Source', icon: 'go-to-file', key: 's' };

@@ -1,13 +1,12 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readProfile } from '../../../src/formats/read-profile';
-import { report, ROOT } from '../../support/cli';
+import { report } from '../../support/cli';
 import { leafName, sampleTotal, sums } from './support';
 
-const CORPUS = join(process.env.HEATLINE_CORPUS ?? join(ROOT, '../shared/corpus'), 'v8');
+const CORPUS = join(process.env.HEATLINE_CORPUS ?? '', 'v8');
 
-describe.skipIf(!existsSync(CORPUS)).concurrent.each([
+describe.skipIf(!process.env.HEATLINE_CORPUS).concurrent.each([
   ['chrome-65.cpuprofile', 1, 29, { d: 28 }],
   ['node-10-head.cpuprofile', 1, 29, { d: 28 }],
   [

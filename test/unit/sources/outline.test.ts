@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ts from 'typescript';
 import { describe, expect, it } from 'vitest';
+import { TextLines } from '../../../src/model/text-lines';
 import { findFunctionBodies } from '../../../src/sources/syntax/function-bodies';
 import { Outline } from '../../../src/sources/syntax/outline';
-import { TextLines } from '../../../src/sources/syntax/text-lines';
 import { ROOT } from '../../support/cli';
 
 function functionsIn(text: string, location = 'a.js') {

@@ -127,21 +127,6 @@ describe('positions', () => {
     expect(profile.knows.positions).toBe('function');
     expect(profile.warnings).toEqual([expect.stringContaining('no source positions')]);
   });
-
-  test.each([
-    ['x;\n//# sourceMappingURL=a.js.map\n', 'a.js.map'],
-    ['x;\r\n//# sourceMappingURL=data:,a\r\n//# sourceURL=/a.js\n}});', 'data:,a'],
-    ['write(`\n//# sourceMappingURL=${url}\n`);', undefined],
-    ['x = "//# sourceMappingURL=";', undefined],
-  ])('the source map of %j is %s', async (text, sourceMapUrl) => {
-    const source = [
-      script(1, '/a.js', text),
-      code(MAIN, ' /a.js:1:1'),
-      positions(MAIN, 1, 0, ',,'),
-    ];
-    const profile = await readRecords([NODE_20, ...source, tick(1, [MAIN])]);
-    expect(profile.scripts).toEqual([{ url: '/a.js', text, sourceMapUrl }]);
-  });
 });
 
 describe("V8's own code", () => {

@@ -1,3 +1,5 @@
+import { countWhile } from './count-while';
+
 /** JavaScript also ends a line at U+2028 and U+2029, and so does V8. Editors do not. */
 const LINE_BREAK = /\r\n?|[\n\u2028\u2029]/g;
 
@@ -50,18 +52,4 @@ export class TextLines {
   inEditor(line: number): number {
     return line - countWhile(this.continued, (continued) => continued <= line);
   }
-}
-
-/** A binary search, for a test that holds for the first items and for no others. */
-export function countWhile<Item>(items: readonly Item[], holds: (item: Item) => boolean): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (holds(items[middle])) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
 }
