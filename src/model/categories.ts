@@ -23,7 +23,9 @@ export function originOfScript(script: Script): Origin {
   if (NODE_SCRIPT.test(file)) {
     return { category: 'node', package: null };
   }
-  return { category: script.url === '' ? 'other' : 'own', package: null };
+  // Neither `eval` code nor WebAssembly that was compiled from bytes says whose it is.
+  const isNameless = script.url === '' || script.url.startsWith('wasm://');
+  return { category: isNameless ? 'other' : 'own', package: null };
 }
 
 /** For a function that has no script. */

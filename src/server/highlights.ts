@@ -6,6 +6,8 @@ import { compactDifference, directionOf } from './comparison-painter';
 import { scriptsOf } from './documents';
 
 const HOT_LINES = 25;
+/** A line with less than this part of the hottest line's heat is no hot line. */
+const HOT_FRACTION = 0.01;
 const BADGE_SHARE = 0.01;
 
 export function runHighlights(
@@ -20,11 +22,12 @@ export function runHighlights(
   const query = { limit: HOT_LINES, sortBy: column };
   const own = run.view('lines', selection, { ...query, category: 'own' });
   const page = own.rows.length > 0 ? own : run.view('lines', selection, query);
+  const least = HOT_FRACTION * (page.rows.at(0)?.[column]?.share ?? 0);
   const hotLines = page.rows.flatMap(
     ({ script, line, file, name, text = '', ...row }): HotLine[] => {
       const { share } = row[column] ?? row.self;
       const figure = shareText(share);
-      return share > 0
+      return share > least
         ? [{ run: ref, script, line, file, name, text, figure, colour: 'heatMark' }]
         : [];
     },

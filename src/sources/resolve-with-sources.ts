@@ -5,6 +5,7 @@ import type { Progress } from '../model/progress';
 import { Callees, type Module } from './inlining/callees';
 import { TickPlacer } from './inlining/tick-placer';
 import type { LoadedScript } from './load-script';
+import { waitUnder } from './node-waits';
 import { isDependency, isJavaScriptFile, locationOfUrl } from './paths/locations';
 import { ProfileRewriter } from './profile-rewriter';
 import { listFunctions, RanScript, type RanFunction, type RanPlace } from './ran-code';
@@ -61,10 +62,8 @@ export async function resolveWithSources(job: Resolution, progress: Progress): P
     const hasTicks = profile.knows.positions === 'line-totals' && !func.script?.isChanged;
     const chains = hasTicks ? placer.place(func, places) : places.map((place) => [place]);
     framesOf[index].forEach((frame, row) => {
-      rewriter.replaceFrame(
-        frame,
-        chains[row].flatMap((place) => shownPlaces.of(place)),
-      );
+      const shown = chains[row].flatMap((place) => shownPlaces.of(place));
+      rewriter.replaceFrame(frame, hasTicks ? shown.concat(waitUnder(places[row])) : shown);
     });
   });
   return rewriter.build(newFunctions);

@@ -1,5 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { ScriptEntry } from '../../formats/recording/journal';
 import { hasScript } from '../../formats/v8/call-frame';
 import { originOfScript } from '../../model/categories';
@@ -11,6 +14,8 @@ const COLLECTED_SCRIPT_BYTES = 10_000_000;
 /** Past these, in one chunk, the debugger's cost would show in the profile. */
 const MOST_NEW_SCRIPTS = 1000;
 const MOST_WASM_SHARE = 0.1;
+/** Handing over a text stops the thread, and for a longer one that would show as a hot line. */
+const LONG_SCRIPT = 50_000;
 
 type Profile = Protocol.Profiler.Profile;
 export type ScriptFacts = Omit<ScriptEntry, 'type' | 'thread'>;
@@ -28,6 +33,8 @@ export class ScriptKeeper {
   private newScripts = 0;
   /** What only the debugger tells: a script's map, and the name in a `sourceURL` comment. */
   private readonly annotations = new Map<string, { url: string; sourceMapUrl?: string }>();
+  /** The hash of each long script. */
+  private readonly hashes = new Map<string, string>();
   /** The URL of each script whose text is still to be fetched. */
   private readonly wanted = new Map<string, string>();
   private readonly known = new Set<string>();
@@ -87,7 +94,10 @@ export class ScriptKeeper {
   }
 
   private onScriptParsed(script: Protocol.Debugger.ScriptParsedEvent): void {
-    const { scriptId, url, sourceMapURL, hasSourceURL } = script;
+    const { scriptId, url, sourceMapURL, hasSourceURL, hash, length = 0 } = script;
+    if (length > LONG_SCRIPT && !this.known.has(scriptId)) {
+      this.hashes.set(scriptId, hash);
+    }
     // A map in a `data:` URL is in the text already.
     const sourceMapUrl = sourceMapURL?.startsWith('data:') ? undefined : sourceMapURL || undefined;
     if ((sourceMapUrl || hasSourceURL) && !this.known.has(scriptId)) {
@@ -112,15 +122,24 @@ export class ScriptKeeper {
   private async fetch(scriptId: string, url: string): Promise<ScriptFacts> {
     const annotation = this.annotations.get(scriptId);
     this.annotations.delete(scriptId);
-    const source = isWasm(url)
-      ? undefined
-      : await this.connection.post('Debugger.getScriptSource', { scriptId }).catch(() => undefined);
     return {
       scriptId,
       url: url || (annotation?.url ?? ''),
-      text: source?.scriptSource,
+      text: isWasm(url) ? undefined : await this.textOf(scriptId, url),
       sourceMapUrl: annotation?.sourceMapUrl,
     };
+  }
+
+  /** Asks at once or not at all, as the debugger may be turned off next. */
+  private async textOf(scriptId: string, url: string): Promise<string | undefined> {
+    const hash = this.hashes.get(scriptId);
+    this.hashes.delete(scriptId);
+    const onDisk = hash === undefined ? undefined : fileWithHash(url, hash);
+    if (onDisk !== undefined) {
+      return onDisk;
+    }
+    const asking = this.connection.post('Debugger.getScriptSource', { scriptId });
+    return (await asking.catch(() => undefined))?.scriptSource;
   }
 }
 
@@ -128,6 +147,18 @@ export class ScriptKeeper {
 function isProgramFile(url: string): boolean {
   const isFile = url.startsWith('file:') || isAbsolute(url);
   return isFile && originOfScript({ url }).category === 'own';
+}
+
+/** The file's text, if it is the very text that V8 hashed. */
+function fileWithHash(url: string, hash: string): string | undefined {
+  try {
+    const path = url.startsWith('file:') ? fileURLToPath(url) : url;
+    const bytes = isAbsolute(path) && statSync(path).isFile() ? readFileSync(path) : undefined;
+    const isSame = bytes && createHash('sha256').update(bytes).digest('hex') === hash;
+    return isSame ? bytes.toString() : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function isWasm(url: string): boolean {

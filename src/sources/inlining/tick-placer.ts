@@ -108,9 +108,17 @@ function canBeInlined({ code }: RanFunction): boolean {
   return !code || (code.kind === 'function' && code.end - code.start <= LONGEST_INLINED_FUNCTION);
 }
 
+/** A callee and a callback written on its line leave no doubt about the line, so the callee has it. */
 function onlyRouteTo(line: number, routes: Route[]): Route | undefined {
   const fitting = routes.filter(({ callee }) => owns(callee, line));
-  return fitting.length === 1 ? fitting[0] : undefined;
+  return fitting.find((outer) => fitting.every(({ callee }) => isWithin(callee, outer.callee)));
+}
+
+function isWithin({ script, code }: RanFunction, outer: RanFunction): boolean {
+  if (script !== outer.script || !code || !outer.code) {
+    return false;
+  }
+  return code.start >= outer.code.start && code.end <= outer.code.end;
 }
 
 function callersOf(route: Route): RanFunction[] {

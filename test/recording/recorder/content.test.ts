@@ -57,6 +57,21 @@ test('an empty program is not drowned by the start of the recording', async () =
   expect(busySamples(profile)).toBeLessThan(40);
 });
 
+test('a long script is taken from the disk only if it is still what ran', async () => {
+  const long = `work('é', 40); // ${'padding '.repeat(10_000)}`;
+  const cwd = project({
+    'main.js': `
+      require('./kept.js');
+      require('./changed.js');`,
+    'kept.js': long,
+    'changed.js': `require('fs').writeFileSync(__filename, 'something else');\n${long}`,
+  });
+  const { profile } = await recordIn(cwd, ['node', 'main.js']);
+  for (const name of ['kept.js', 'changed.js']) {
+    expect(profile.scripts.find(({ url }) => url.endsWith(name))?.text).toContain(long);
+  }
+});
+
 test('the run has each script as it ran', async () => {
   const cwd = project({
     'main.js': `

@@ -60,6 +60,12 @@ describe('a tick outside its function', () => {
     expect(await place({ 'main.js': main }, 21)).toEqual(['run main.js:InlinedCode']);
   });
 
+  it('moves to a callee that shares the line with its own callback', async () => {
+    const main = caller("const { find } = require('./a');", 'find(n)');
+    const a = `${'\n'.repeat(19)}exports.find = function find(x) {\n  return x.find((y) => y > 1);\n}`;
+    expect(await place({ 'main.js': main, 'a.js': a }, 21)).toEqual(['run > find a.js:21']);
+  });
+
   it('has no line if two callees have that line', async () => {
     const main = caller("const a = require('./a'), b = require('./b');", 'a(n) + b(n)');
     const sq = callee('module.exports = (x) =>');
@@ -89,6 +95,20 @@ describe('a tick outside its function', () => {
     expect(resolved.stacks).toBe(profile.stacks);
     expect(resolved.threads).toBe(profile.threads);
   });
+});
+
+it("takes Node's wait for its loader's thread for idle time, but not the program's", async () => {
+  const text = 'function run(n) {\n  AtomicsWait(n, 0, 0);\n  return n;\n}';
+  const start = positionOf(text, '(n) {');
+  const urls = ['node:hooks', '/app/a.js'];
+  const ticks = urls.flatMap((url) =>
+    [2, 3].map((line) => [{ url, name: 'run', start, at: [line] }]),
+  );
+  const texts = Object.fromEntries(urls.map((url) => [url, text]));
+  const isIdle = samplesOf(await resolve(profileOf(ticks, { texts }))).map((sample) =>
+    sample.includes('(idle)'),
+  );
+  expect(isIdle).toEqual([true, false, false, false]);
 });
 
 describe('a tick inside its function', () => {

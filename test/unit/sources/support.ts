@@ -70,7 +70,7 @@ export function samplesOf({ threads, stacks, frames, functions, scripts }: Profi
       names.unshift(functions.name[frames.function[stacks.frame[stack]]]);
     }
     const frame = stacks.frame[leaf];
-    const file = scripts[functions.script[frames.function[frame]]].file!.split(/[\\/]/).at(-1);
+    const file = scripts[functions.script[frames.function[frame]]]?.file!.split(/[\\/]/).at(-1);
     return `${names.join(' > ')} ${file}:${frames.line[frame] || LineGap[frames.lineGap[frame]]}`;
   });
 }
