@@ -1,3 +1,4 @@
+import { CATEGORIES } from '../model/categories';
 import { NONE, type ScriptIndex } from '../model/profile';
 import { frameSums } from './functions';
 import type { ProfileIndex } from './profile-index';
@@ -5,9 +6,10 @@ import { hasTimeRange } from './sample-spans';
 import { perSlice, type Slice } from './slice';
 import type { SelfAndTotal, Sums } from './sums';
 import { page, sortedGroups } from './tables';
-import type { Basis, HottestShare, LineRow, Page, ViewQuery } from './view-types';
+import type { Basis, Category, HottestShare, LineRow, Page, ViewQuery } from './view-types';
 
 const MAX_TEXT_LENGTH = 160;
+const LEAST_OWN_PART = 0.01;
 
 export const hasLineTotals = ({ profile }: Slice): boolean =>
   profile.knows.stacks && profile.knows.positions === 'every-frame';
@@ -100,16 +102,25 @@ export function linesOfScript(slice: Slice, sums: SelfAndTotal, script: ScriptIn
   return rows.sort((a, b) => a.line - b.line);
 }
 
+/** In a run of a tool such as ESLint, the user's own code is a few samples in its settings. */
+function categoryOfProgram(slice: Slice): Category {
+  const [own, dependencies] = slice.functions.grouped(
+    slice.index.categories(),
+    CATEGORIES.length,
+  ).values;
+  return own < LEAST_OWN_PART * dependencies ? 'dependency' : 'own';
+}
+
 export function linesView(slice: Slice, query: ViewQuery<'lines'>): Page<LineRow> {
   const { index } = slice;
   const table = index.lines();
   const sums = matchingLines(slice);
   const owners = lineOwners(slice);
+  const category = query.ofProgram && categoryOfProgram(slice);
   const lines = sortedGroups(
     {
       sums,
-      includes: (line) =>
-        !query.category || index.scriptOrigin(table.script[line]).category === query.category,
+      includes: (line) => !category || index.scriptOrigin(table.script[line]).category === category,
       nameOf: (line) => index.nameOf(owners[line]),
       fileOf: (line) => index.fileOf(table.script[line]),
       lineOf: (line) => table.line[line],

@@ -95,7 +95,8 @@ function whyNoOwnCode(slice: Slice): string | null {
   if (hasTimeRange(selection) || selection.threads || slice.filtersBy('thread')) {
     return reason('it did not run in the selected threads and time, so widen the selection');
   }
-  if (profile.run.exitCode && profile.run.exitCode < 128) {
+  // A linter or a compiler also fails when it has done its work and found a fault.
+  if (profile.run.exitCode && profile.run.exitCode < 128 && dependencies.value < SHORT_RUN_MS) {
     return reason(`the program failed with exit code ${profile.run.exitCode}, so see its output`);
   }
   if (totalSamples && idleSamples && idleSamples > totalSamples / 2) {

@@ -333,7 +333,8 @@ export interface Views {
   cautions: { query: NoQuery; answer: string[] };
   timeline: { query: TimelineQuery; answer: Timeline };
   functions: { query: TableQuery; answer: Page<FunctionRow> };
-  lines: { query: TableQuery & { category?: Category }; answer: Page<LineRow> };
+  /** `ofProgram` keeps the user's own code, or the dependencies if that has next to no heat. */
+  lines: { query: TableQuery & { ofProgram?: boolean }; answer: Page<LineRow> };
   groups: { query: TableQuery & { by: 'file' | 'package' }; answer: Page<GroupRow> };
   tree: { query: TreeQuery; answer: TreePage };
   /** The keys to expand, from the root or from a node. The last is the row to reveal. */

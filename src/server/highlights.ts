@@ -20,7 +20,7 @@ export function runHighlights(
   const hasLineTotals = knows.stacks && knows.positions === 'every-frame';
   const column = hasLineTotals ? settings.column : 'self';
   const query = { limit: HOT_LINES, sortBy: column };
-  const own = run.view('lines', selection, { ...query, category: 'own' });
+  const own = run.view('lines', selection, { ...query, ofProgram: true });
   const page = own.rows.length > 0 ? own : run.view('lines', selection, query);
   const least = HOT_FRACTION * (page.rows.at(0)?.[column]?.share ?? 0);
   const hotLines = page.rows.flatMap(

@@ -3,6 +3,9 @@ import type { LocalFiles } from './paths/local-files';
 import { segmentsOf } from './paths/locations';
 import type { SourceFile } from './source-file';
 
+/** After the name of a text that a compiler made from the file of that name. */
+export const GENERATED_MARK = ' (generated)';
+
 /** The scripts of a resolved profile: one for each version of each file that has samples. */
 export class ScriptTable {
   readonly scripts: Script[] = [];
@@ -52,5 +55,5 @@ function nameOf({ location, isGenerated }: SourceFile): string {
   if (location.startsWith('data:')) {
     return '(data URL)';
   }
-  return isGenerated ? `${location} (generated)` : location;
+  return isGenerated ? location + GENERATED_MARK : location;
 }

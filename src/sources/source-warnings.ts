@@ -1,8 +1,10 @@
-import { LineGap, NONE, type Profile } from '../model/profile';
+import { LineGap, NONE, type FrameIndex, type Profile, type ScriptIndex } from '../model/profile';
+import { isWebpackUrl } from './maps/read-source-map';
 import type { MapProblem } from './maps/source-map';
 import { baseNameOf } from './paths/locations';
+import { GENERATED_MARK } from './script-table';
 
-export type Problem = MapProblem | 'changed' | 'minified' | 'ambiguous';
+export type Problem = MapProblem | 'changed' | 'minified' | 'added' | 'ambiguous';
 
 const SENTENCES: Record<Problem, (files: string) => string> = {
   missing: (files) =>
@@ -17,6 +19,8 @@ const SENTENCES: Record<Problem, (files: string) => string> = {
     `The text of ${files} is not what ran (it was edited since, or compiled in memory), so heat is shown by function only; record with Heatline to keep the code that ran.`,
   minified: (files) =>
     `Code in ${files} ran minified, with many lines joined into one, so its heat is shown by function only and inlined calls count towards their callers; use the precise collector or an unminified build to get lines.`,
+  added: (files) =>
+    `Code that a compiler added to ${files} is hot, such as the getters for imports under tsx or vitest; a bundled build may run without it.`,
   ambiguous: (files) =>
     `Several files in the workspace match ${files}; choose one in the editor, or give --source-root RECORDED=LOCAL.`,
 };
@@ -43,12 +47,27 @@ export class SourceWarnings {
     const problems: [Problem, Iterable<string>][] = [
       ...this.files,
       ['minified', minifiedFiles(resolved)],
+      ['added', this.filesWithAddedCode(resolved)],
       ['ambiguous', ambiguous.map(({ file, url }) => file ?? url)],
     ];
     return problems
       .map(([problem, files]) => ({ problem, names: [...new Set([...files].map(baseNameOf))] }))
       .filter(({ names }) => names.length > 0)
       .map(({ problem, names }) => SENTENCES[problem](listOf(names)));
+  }
+
+  /** Without a sound map, a whole file is generated code, and none of it is known to be added. */
+  private filesWithAddedCode(resolved: Profile): string[] {
+    const faulty = new Set([...this.files.values()].flatMap((locations) => [...locations]));
+    const locationOf = (file: string): string => file.slice(0, -GENERATED_MARK.length);
+    const isAdded = resolved.scripts.map(
+      ({ file = '' }) =>
+        file.endsWith(GENERATED_MARK) && !isWebpackUrl(file) && !faulty.has(locationOf(file)),
+    );
+    const files = isAdded.includes(true)
+      ? notableFiles(resolved, (_, script) => isAdded[script])
+      : [];
+    return files.map(locationOf);
   }
 }
 
@@ -58,21 +77,28 @@ function listOf(names: string[]): string {
   return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items[0];
 }
 
-/** Hottest first. */
-function minifiedFiles({ frames, stacks, functions, scripts, threads }: Profile): string[] {
-  if (!frames.lineGap.includes(LineGap.MinifiedCode)) {
-    return [];
-  }
+function minifiedFiles(resolved: Profile): string[] {
+  const { lineGap } = resolved.frames;
+  const minified: number = LineGap.MinifiedCode;
+  return lineGap.includes(minified)
+    ? notableFiles(resolved, (frame) => lineGap[frame] === minified)
+    : [];
+}
+
+/** Those with many samples that are `affected`, the hottest first. */
+function notableFiles(
+  { frames, stacks, functions, scripts, threads }: Profile,
+  affected: (frame: FrameIndex, script: ScriptIndex) => boolean,
+): string[] {
   const counts = new Float64Array(scripts.length);
   let total = 0;
   for (const { samples } of threads) {
     for (let row = 0; row < samples.length; row++) {
       const frame = stacks.frame[samples.stack[row]];
       const script = functions.script[frames.function[frame]];
-      const gap: LineGap = frames.lineGap[frame];
       const count = samples.count?.[row] ?? 1;
       total += script === NONE ? 0 : count;
-      if (gap === LineGap.MinifiedCode) {
+      if (affected(frame, script)) {
         counts[script] += count;
       }
     }

@@ -53,10 +53,11 @@ function waysOut({ attributes, launch }: EditorRecording, outcome: Outcome): Act
 }
 
 export function adviseOnRun(entry: RunEntry, summary: Summary): void {
-  const { whyNoOwnCode, unplacedInlinedShare } = summary;
+  const { whyNoOwnCode, unplacedInlinedShare, lines } = summary;
   const canBePrecise =
     entry.collector === 'inspector' && entry.launch?.configuration.request === 'launch';
-  if (whyNoOwnCode) {
+  // Heat that opens in a dependency speaks for itself.
+  if (whyNoOwnCode && lines.at(0)?.category !== 'dependency') {
     notify('information', whyNoOwnCode);
   } else if (canBePrecise && unplacedInlinedShare > UNPLACED_SHARE_LIMIT) {
     const share = shareText(unplacedInlinedShare);

@@ -64,10 +64,15 @@ export async function projectTargets(folder: vscode.WorkspaceFolder): Promise<Ta
     const name = ['start', 'test'].includes(script) ? `npm ${script}` : `npm run ${script}`;
     return { attributes: { request: 'launch', name, script }, folder, description };
   };
+  // npm runs `pretest` as a part of `test`.
+  const isHook = (script: string): boolean =>
+    /^(pre|post)/.test(script) && Object.hasOwn(scripts, script.replace(/^(pre|post)/, ''));
   return [
     ...(start ? [scriptTarget(['start', start])] : []),
     ...(main ? [fileTarget(vscode.Uri.file(resolve(folder.uri.fsPath, main)))] : []),
-    ...Object.entries(others).map(scriptTarget),
+    ...Object.entries(others)
+      .filter(([script]) => !isHook(script))
+      .map(scriptTarget),
   ];
 }
 

@@ -13,6 +13,8 @@ import type { Recovery } from './recovery';
 
 /** A program that ends sooner is left the whole machine. */
 const LIVE_AFTER_MS = 1000;
+/** A tool that fails later than this, such as a linter, has done its work. */
+const STARTED_AFTER_MS = 1000;
 
 /** What the user sees when a recording starts and when it ends. */
 export class RecordingReactions implements RecordingListener {
@@ -80,10 +82,10 @@ export class RecordingReactions implements RecordingListener {
       await this.presenter.showComparison({ base: runsOf(baseline), head: runs });
       return;
     }
-    await this.services.engine.open(runs[0]);
+    const { durationMs } = await this.services.engine.open(runs[0]);
     const summary = await this.services.engine.view(runs[0], 'summary', {}, {});
     // One that failed before it did anything is listed, but its error is all there is to see.
-    if (!entry.failedWith || !summary.whyNoOwnCode) {
+    if (!entry.failedWith || !summary.whyNoOwnCode || durationMs > STARTED_AFTER_MS) {
       await this.presenter.showRun(runs[0]);
       adviseOnRun(entry, summary);
     }

@@ -57,14 +57,14 @@ export class RunPresenter {
     return shown ? [shown.run] : [];
   }
 
-  /** Opens the hottest line of the user's own code, unless a file with heat is on screen. */
+  /** Opens the program's hottest line, unless a file with heat is on screen. */
   private async bringHeatIntoView(run: RunRef, selection: Selection): Promise<void> {
     const { engine, navigator } = this.services;
     const { scripts, knows } = await engine.open(run);
     if (knows.positions === 'function') {
       return;
     }
-    const query = { category: 'own', limit: HOT_LINES_CONSIDERED } as const;
+    const query = { ofProgram: true, limit: HOT_LINES_CONSIDERED };
     const { rows } = await engine.view(run, 'lines', selection, query);
     const pathOf = ({ script }: LineRow): string | undefined => {
       const path = scripts.find((candidate) => candidate.script === script)?.localPath;

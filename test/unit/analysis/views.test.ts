@@ -191,8 +191,17 @@ describe('details', () => {
 });
 
 it.each([
+  [50, 'own'],
+  [5, 'dependency'],
+])("with %i samples against a dependency's 900, the program's lines are %s", (own, category) => {
+  const views = viewsOf(`${own} main#1:2\n900 lint#1:2@/app/node_modules/x/i.js`);
+  expect(views.view('lines', {}, { ofProgram: true }).rows).toMatchObject([{ category }]);
+});
+
+it.each([
   ['90 (idle)\n300 (program)\n900 (idle)', {}, 'mostly waiting'],
   ['300 main > work@/app/node_modules/x/i.js', {}, 'in dependencies'],
+  ['300 lint@/app/node_modules/x/i.js', { exitCode: 1 }, 'in dependencies'],
   ['20 load@node:m', {}, 'only 20 ms'],
   ['20 load@node:m', { exitCode: 1 }, 'exit code 1'],
 ])('says why the user has no samples: %#', (drawing, run, reason) => {

@@ -64,6 +64,20 @@ describe('a source map', () => {
     expect(samplesOf(resolved)).toEqual(['area a.js:4']);
   });
 
+  it("says so when a compiler's own helper is hot", async () => {
+    const options = {
+      loader: 'ts',
+      format: 'cjs',
+      sourcefile: 'a.js',
+      sourcemap: 'inline',
+    } as const;
+    const { code } = transformSync(ORIGINAL, options);
+    const start = positionOf(code, '() => from[key]');
+    const tick = { url: '/app/a.js', name: 'get', start, at: [start[0]] };
+    const { warnings } = await resolve(profileOf([[tick]], { texts: { [tick.url]: code } }));
+    expect(warnings).toEqual([expect.stringContaining('a compiler added to a.js is hot')]);
+  });
+
   it("gives each file of a bundle its part of the bundle's top level", async () => {
     const folder = folderWith({ 'a.ts': "import './b';\n\nfirst();", 'b.ts': '\nsecond();' });
     const url = join(folder, 'out.js');

@@ -95,7 +95,10 @@ describe('what only some runs have', () => {
   it('shows the tiers, entry points, deoptimisations and states of a precise run', async () => {
     await report().open('precise.heatline');
     await report().show('Functions');
-    await report().row('Functions', /twice.*recompiled/).locator('.twistie').click();
+    await report()
+      .row('Functions', /twice.*recompiled/)
+      .locator('.twistie')
+      .click();
     await names('Functions').toContainEqual(expect.stringMatching(/TurboFan|Maglev/));
 
     await report().show('C++ Entry Points');
