@@ -34,15 +34,20 @@ export class ProfileRewriter {
   }
 
   addFunction(shown: ShownFunction): FunctionIndex {
-    const { file } = shown;
-    const index =
-      this.functionIndexes.get(shown) ??
-      this.functions.add({
-        ...shown,
-        script: file ? this.scripts.indexOf(file) : NONE,
-        line: this.inEditor(shown.line, file),
-        endLine: this.inEditor(shown.endLine, file),
-      });
+    const known = this.functionIndexes.get(shown);
+    if (known !== undefined) {
+      return known;
+    }
+    const { name, scope, kind, column, file } = shown;
+    const index = this.functions.add({
+      name,
+      scope,
+      kind,
+      column,
+      script: file ? this.scripts.indexOf(file) : NONE,
+      line: this.inEditor(shown.line, file),
+      endLine: this.inEditor(shown.endLine, file),
+    });
     this.functionIndexes.set(shown, index);
     return index;
   }

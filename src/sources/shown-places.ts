@@ -29,20 +29,20 @@ export class ShownPlaces {
     const func = this.functions.of(place.func);
     const { script } = place.func;
     if (!script || place.line === 0) {
-      return [{ ...place, func }];
+      return [placed(func, place)];
     }
     if (script.isChanged) {
       return [unplaced(func, LineGap.None)];
     }
     if (this.isExact && place.column !== 0 && !script.loaded.map) {
-      return [{ ...place, func }];
+      return [placed(func, place)];
     }
     // Ticks were placed before. A trace has the same fault, and nothing to mend it with.
     if (place.func.code && script.outline?.ownSpans(place.func.code, place.line).length === 0) {
       return [unplaced(func, LineGap.InlinedCode)];
     }
     const column = script.loaded.wasWrapped && place.line === 1 ? 0 : place.column;
-    return this.translate({ ...place, column }, script, func);
+    return this.translate(column === place.column ? place : { ...place, column }, script, func);
   }
 
   private translate(place: RanPlace, script: RanScript, func: ShownFunction): ShownPlace[] {
@@ -62,7 +62,7 @@ export class ShownPlaces {
       return [unplaced(func, LineGap.MinifiedCode)];
     }
     const isCode = script.outline?.hasCodeOn(place.line) !== false;
-    return [isCode ? { ...place, func } : unplaced(func, LineGap.None)];
+    return [isCode ? placed(func, place) : unplaced(func, LineGap.None)];
   }
 
   /** A line can also be long because of a text or a table, which leaves its number useful. */
@@ -169,6 +169,11 @@ export class ShownPlaces {
 
 function byPosition(a: OriginalPosition, b: OriginalPosition): number {
   return a.line - b.line || a.column - b.column;
+}
+
+/** Spelled out, because a spread for each frame of a large profile would be slow. */
+function placed(func: ShownFunction, { line, column, lineGap }: RanPlace): ShownPlace {
+  return { func, line, column, lineGap };
 }
 
 function unplaced(func: ShownFunction, lineGap: LineGap): ShownPlace {

@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { ComparisonRef, RunRef } from '../../protocol/runs';
@@ -7,6 +8,8 @@ import { detailsOf, runsOf, type RunEntry } from './run-entry';
 import type { RunStore } from './run-store';
 
 const HOT_LINES_CONSIDERED = 50;
+/** The editor is busy for many seconds with a larger file, so that waits until the user asks. */
+const LARGEST_FILE_OPENED = 1_000_000;
 
 /** Puts a run or a comparison on screen: its heat first, then its report. */
 export class RunPresenter {
@@ -72,7 +75,11 @@ export class RunPresenter {
     };
     const visible = vscode.window.visibleTextEditors.map(({ document }) => document.uri.fsPath);
     const hottest = rows.find(pathOf);
-    if (hottest && !rows.some((row) => visible.includes(pathOf(row) ?? ''))) {
+    if (!hottest || rows.some((row) => visible.includes(pathOf(row) ?? ''))) {
+      return;
+    }
+    const file = await stat(pathOf(hottest) ?? '').catch(() => undefined);
+    if (file && file.size <= LARGEST_FILE_OPENED) {
       await navigator.reveal(run, hottest.script, hottest.line, true);
     }
   }
