@@ -1,6 +1,6 @@
 import { InputError } from '../model/input-error';
 import { NONE, type FunctionIndex } from '../model/profile';
-import { functionRow } from './functions';
+import { functionRow, functionsView } from './functions';
 import { requireStacks, type Slice } from './slice';
 import { page } from './tables';
 import type { Basis, CallRow, Calls, Page, ViewQuery } from './view-types';
@@ -49,7 +49,11 @@ function callsBasis(slice: Slice, note: string | false = false): Basis {
   );
 }
 
-export function callsView(slice: Slice, { functionId }: ViewQuery<'calls'>): Calls {
+export function callsView(slice: Slice, query: ViewQuery<'calls'>): Calls | null {
+  const functionId = query.functionId ?? functionsView(slice, { limit: 1 }).rows.at(0)?.functionId;
+  if (functionId === undefined) {
+    return null;
+  }
   const { ofStack } = slice.index.byFunction;
   return {
     basis: callsBasis(slice, !slice.profile.knows.stacks && 'This profile has no call stacks.'),

@@ -12,18 +12,21 @@ const MAX_SOURCE_LINE_LENGTH = 500;
 export function functionDetailsView(
   slice: Slice,
   query: ViewQuery<'functionDetails'>,
-): FunctionDetails {
+): FunctionDetails | null {
   const calls = callsView(slice, query);
+  if (!calls) {
+    return null;
+  }
   const basis = slice.basis(...calls.basis.notes, ...linesBasis(slice).notes);
   const details = { ...calls, basis, hottestShare: hottestShare(slice) };
-  const { script, line, endLine } = calls.function;
+  const { functionId, script, line, endLine } = calls.function;
   if (script === null) {
     return { ...details, source: null, lines: [] };
   }
   // The functions nested in it are in the listing, so their lines have heat too.
   const lines = linesOfScript(slice, allLines(slice), script).filter(
     (row) =>
-      row.functionId === query.functionId ||
+      row.functionId === functionId ||
       (line !== null && endLine !== null && row.line >= line && row.line <= endLine),
   );
   return { ...details, source: sourceOf(slice, calls.function, lines), lines };

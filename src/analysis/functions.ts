@@ -1,7 +1,7 @@
 import { InputError } from '../model/input-error';
 import { LineGap, NONE, Tier, type FunctionIndex } from '../model/profile';
 import { positionOrNull } from './profile-index';
-import { perSlice, type Slice } from './slice';
+import { perSamples, type Slice } from './slice';
 import { addTo, hottestFirst, type Amount, type SelfAndTotal, type Sums } from './sums';
 import { page, sortedGroups } from './tables';
 import type { FunctionRow, NamedFigure, Page, TableQuery } from './view-types';
@@ -24,7 +24,7 @@ const GAP_NAMES: Record<LineGap, string> = {
 };
 
 /** Self sums by frame. */
-export const frameSums = perSlice(({ profile, stacks }): Sums =>
+export const frameSums = perSamples(({ profile, stacks }): Sums =>
   stacks.grouped(profile.stacks.frame, profile.frames.length),
 );
 
@@ -44,8 +44,8 @@ function breakDown(slice: Slice, marks: Uint8Array, names: Record<number, string
   return breakdown;
 }
 
-const tiersOf = perSlice((slice) => breakDown(slice, slice.profile.frames.tier, TIER_NAMES));
-const gapsOf = perSlice((slice) => breakDown(slice, slice.profile.frames.lineGap, GAP_NAMES));
+const tiersOf = perSamples((slice) => breakDown(slice, slice.profile.frames.tier, TIER_NAMES));
+const gapsOf = perSamples((slice) => breakDown(slice, slice.profile.frames.lineGap, GAP_NAMES));
 
 export function namedFigures(
   slice: Slice,

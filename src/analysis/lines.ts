@@ -3,7 +3,7 @@ import { NONE, type ScriptIndex } from '../model/profile';
 import { frameSums } from './functions';
 import type { ProfileIndex } from './profile-index';
 import { hasTimeRange } from './sample-spans';
-import { perSlice, type Slice } from './slice';
+import { perSamples, perSlice, type Slice } from './slice';
 import type { SelfAndTotal, Sums } from './sums';
 import { page, sortedGroups } from './tables';
 import type { Basis, Category, HottestShare, LineRow, Page, ViewQuery } from './view-types';
@@ -15,7 +15,7 @@ export const hasLineTotals = ({ profile }: Slice): boolean =>
   profile.knows.stacks && profile.knows.positions === 'every-frame';
 
 /** For each line, the function of its hottest frame. One line can hold several functions. */
-export const lineOwners = perSlice((slice): Int32Array => {
+export const lineOwners = perSamples((slice): Int32Array => {
   const lines = slice.index.lines();
   const sums = frameSums(slice);
   const owners = new Int32Array(lines.size);
@@ -29,7 +29,7 @@ export const lineOwners = perSlice((slice): Int32Array => {
   return owners;
 });
 
-export const allLines = perSlice((slice): SelfAndTotal => {
+export const allLines = perSamples((slice): SelfAndTotal => {
   const lines = slice.index.lines();
   const self = frameSums(slice).grouped(lines.ofFrame, lines.size);
   // Without positions in the callers, a total would be a part passed off as the whole.

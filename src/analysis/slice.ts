@@ -28,10 +28,6 @@ export class Slice {
   readonly idle: Amount;
   /** Whether the filter asks about more than threads. */
   readonly filtersRows: boolean;
-  readonly allFunctions = lazy((): SelfAndTotal => ({
-    self: this.functions,
-    total: this.totalsBy(this.index.byFunction),
-  }));
   readonly matchingFunctions = lazy(() =>
     this.filtered(this.index.byFunction, this.allFunctions(), (func) => this.index.factsOf(func)),
   );
@@ -72,6 +68,10 @@ export class Slice {
     this.functions = functions;
     this.busy = busy;
     this.idle = idle;
+  }
+
+  allFunctions(): SelfAndTotal {
+    return functionSums(this);
   }
 
   get spans(): SampleSpan[] {
@@ -195,26 +195,40 @@ export class Slice {
     }
     const sums = new Sums(this.profile.stacks.length);
     for (const { spans, matches } of this.matchingGroups()) {
-      const { stacks } = this.sumStacks(spans);
-      for (let stack = 0; stack < stacks.length; stack++) {
-        if (matches?.[stack]) {
-          sums.addFrom(stack, stacks, stack);
-        }
+      if (matches) {
+        sums.addMarked(this.sumStacks(spans).stacks, matches);
       }
     }
     return sums;
   }
 }
 
-/** Keeps what a view worked out from a slice for as long as the slice lives. */
-export function perSlice<T>(compute: (slice: Slice) => T): (slice: Slice) => T {
-  const results = new WeakMap<Slice, T>();
+function kept<T>(
+  keyOf: (slice: Slice) => object,
+  compute: (slice: Slice) => T,
+): (slice: Slice) => T {
+  const results = new WeakMap<object, T>();
   return (slice) => {
-    const result = results.get(slice) ?? compute(slice);
-    results.set(slice, result);
+    const result = results.get(keyOf(slice)) ?? compute(slice);
+    results.set(keyOf(slice), result);
     return result;
   };
 }
+
+/** Keeps what a view worked out from a slice for as long as the slice lives. */
+export function perSlice<T>(compute: (slice: Slice) => T): (slice: Slice) => T {
+  return kept((slice) => slice, compute);
+}
+
+/** For what no filter of rows changes: slices of the same samples share it. */
+export function perSamples<T>(compute: (slice: Slice) => T): (slice: Slice) => T {
+  return kept((slice) => slice.stacks, compute);
+}
+
+const functionSums = perSamples((slice): SelfAndTotal => ({
+  self: slice.functions,
+  total: slice.totalsBy(slice.index.byFunction),
+}));
 
 export function requireStacks({ profile }: Slice, view: string): void {
   if (!profile.knows.stacks) {

@@ -35,6 +35,16 @@ export class Sums {
     return result;
   }
 
+  /** Adds the rows of `source` whose mark is 1, and not those whose mark is 0. */
+  addMarked(source: Sums, marks: Uint8Array): void {
+    const { samples, values } = this;
+    const { samples: sourceSamples, values: sourceValues } = source;
+    for (let row = 0; row < marks.length; row++) {
+      samples[row] += marks[row] * sourceSamples[row];
+      values[row] += marks[row] * sourceValues[row];
+    }
+  }
+
   clear(row: number): void {
     this.samples[row] = 0;
     this.values[row] = 0;

@@ -1,6 +1,6 @@
 import { CATEGORIES } from '../model/categories';
 import { InputError } from '../model/input-error';
-import { NONE, TIME_METRIC, VmState } from '../model/profile';
+import { TIME_METRIC, VmState } from '../model/profile';
 import type { SampleSpan } from './sample-spans';
 import type { Slice } from './slice';
 import { STATE_NAMES, statesOfFunctions } from './states';
@@ -8,6 +8,17 @@ import type { Timeline, TimelineQuery } from './view-types';
 
 const MAX_BUCKETS = 4000;
 const IDLE: number = VmState.Idle;
+/** A series that is never shown. Adding to it is quicker than a branch for each sample. */
+const LEFT_OUT = Math.max(STATE_NAMES.length, CATEGORIES.length);
+const SERIES = LEFT_OUT + 1;
+
+interface Chart {
+  /** Bucket by bucket, a value for each series. */
+  cells: Float64Array;
+  bucketCount: number;
+  bucketMs: number;
+  readsStates: boolean;
+}
 
 /** `slice` has no time range. */
 export function timelineView(slice: Slice, query: TimelineQuery): Timeline {
@@ -18,69 +29,71 @@ export function timelineView(slice: Slice, query: TimelineQuery): Timeline {
   const durationMs = profile.endTime - profile.startTime;
   const bucketCount = Math.min(Math.max(Math.round(query.buckets), 1), MAX_BUCKETS);
   const bucketMs = (durationMs || 1) / bucketCount;
-  const names: readonly string[] = query.by === 'state' ? STATE_NAMES : CATEGORIES;
-  const series = names.map(() => new Float64Array(bucketCount));
+  const cells = new Float64Array(bucketCount * SERIES);
+  const chart = { cells, bucketCount, bucketMs, readsStates: query.by === 'state' };
   for (const { spans, matches } of slice.matchingGroups()) {
     const seriesOfStack = numberSeries(slice, query, matches);
-    const chart = { series, seriesOfStack, bucketMs, readsStates: query.by === 'state' };
-    spans.forEach((span) => addSpan(slice, span, chart));
+    spans.forEach((span) => addSpan(slice, span, seriesOfStack, chart));
   }
+  const names: readonly string[] = chart.readsStates ? STATE_NAMES : CATEGORIES;
+  const valuesOf = (series: number): number[] =>
+    Array.from({ length: bucketCount }, (_, bucket) => cells[bucket * SERIES + series]);
   return {
     metric,
     durationMs,
-    series: names.map((name, index) => ({ name, values: Array.from(series[index]) })),
+    series: names.map((name, series) => ({ name, values: valuesOf(series) })),
   };
 }
 
-interface Chart {
-  series: Float64Array[];
-  /** `NONE` for a stack that is left out. */
-  seriesOfStack: Int32Array;
-  bucketMs: number;
-  readsStates: boolean;
-}
-
-function numberSeries(slice: Slice, { by }: TimelineQuery, matches: Uint8Array | null): Int32Array {
+function numberSeries(slice: Slice, { by }: TimelineQuery, matches: Uint8Array | null): Uint8Array {
   const { index } = slice;
-  const states = statesOfFunctions(slice);
-  const series = index.groupStacks((func) => {
+  const ofFunction = statesOfFunctions(slice).map((state, func) => {
     if (by === 'state') {
-      return states[func];
+      return state;
     }
-    return states[func] === IDLE ? NONE : index.categories()[func];
+    return state === IDLE ? LEFT_OUT : index.categories()[func];
   });
-  for (let stack = 0; matches && stack < series.length; stack++) {
-    if (matches[stack] === 0) {
-      series[stack] = NONE;
-    }
+  const { ofStack } = index.byFunction;
+  const isShown = matches ?? new Uint8Array(ofStack.length).fill(1);
+  const series = new Uint8Array(ofStack.length);
+  for (let stack = 0; stack < series.length; stack++) {
+    // Arithmetic, as a branch that is first taken under a filter would deoptimise the loop.
+    series[stack] = LEFT_OUT + isShown[stack] * (ofFunction[ofStack[stack]] - LEFT_OUT);
   }
   return series;
 }
 
-function addSpan(slice: Slice, { samples, start, end }: SampleSpan, chart: Chart): void {
-  const { series, seriesOfStack, bucketMs } = chart;
+function addSpan(slice: Slice, span: SampleSpan, seriesOfStack: Uint8Array, chart: Chart): void {
+  const { cells, bucketCount, bucketMs } = chart;
+  const { samples, start, end } = span;
   const { stack, time } = samples;
   const values = samples.values[slice.metricIndex];
   const states = chart.readsStates ? samples.state : null;
   const { startTime } = slice.profile;
-  const bucketsPerValue = slice.metric.name === TIME_METRIC.name ? 1 / bucketMs : 0;
-  const lastBucket = series[0].length - 1;
+  const msPerValue = slice.metric.name === TIME_METRIC.name ? 1 : 0;
+  let bucket = 0;
+  let bucketEnd = startTime + bucketMs;
   for (let row = start; time && values && row < end; row++) {
     const ofStack = seriesOfStack[stack[row]];
-    if (ofStack === NONE) {
-      continue;
+    const series = states && ofStack !== IDLE && ofStack !== LEFT_OUT ? states[row] : ofStack;
+    for (; time[row] >= bucketEnd && bucket + 1 < bucketCount; bucketEnd += bucketMs) {
+      bucket++;
     }
-    const buckets = series[states && ofStack !== IDLE ? states[row] : ofStack];
-    // A value is shared among the buckets that it overlaps. These two are in buckets.
-    const from = (time[row] - startTime) / bucketMs;
-    const length = values[row] * bucketsPerValue;
-    let bucket = Math.min(Math.max(from | 0, 0), lastBucket);
-    let left = values[row];
-    for (; bucket < lastBucket && bucket + 1 < from + length; bucket++) {
-      const part = (bucket + 1 - Math.max(from, bucket)) / bucketsPerValue;
-      buckets[bucket] += part;
-      left -= part;
+    cells[bucket * SERIES + series] += values[row];
+    const overhang = time[row] + msPerValue * values[row] - bucketEnd;
+    if (overhang > 0) {
+      carryOver(chart, bucket * SERIES + series, overhang * msPerValue);
     }
-    buckets[bucket] += left;
+  }
+}
+
+/** Moves the part of a sample's time that lies past its bucket into the buckets after it. */
+function carryOver({ cells, bucketMs }: Chart, firstCell: number, overhangMs: number): void {
+  let left = overhangMs;
+  for (let cell = firstCell; left > 0 && cell + SERIES < cells.length; cell += SERIES) {
+    // Rounding must not leave a bucket with less than nothing.
+    cells[cell] = Math.max(0, cells[cell] - left);
+    cells[cell + SERIES] += left;
+    left -= bucketMs;
   }
 }

@@ -343,13 +343,14 @@ export interface Views {
     answer: { keys: string[]; rowIndex: number };
   };
   flame: { query: FlameQuery; answer: FlameGraph };
-  calls: { query: { functionId: number }; answer: Calls };
+  /** Of the hottest function if none is given, and `null` if the selection has none. */
+  calls: { query: { functionId?: number }; answer: Calls | null };
   /** Of all the functions with this name together. */
   callsByName: {
     query: PageQuery & { name: string; side: 'callers' | 'callees' };
     answer: Page<CallRow>;
   };
-  functionDetails: { query: { functionId: number }; answer: FunctionDetails };
+  functionDetails: { query: { functionId?: number }; answer: FunctionDetails | null };
   states: { query: PageQuery; answer: Page<NamedFigure> };
   threads: { query: PageQuery; answer: Page<ThreadRow> };
   entryPoints: { query: PageQuery; answer: Page<EntryPointRow> };

@@ -5,7 +5,7 @@ import type { Shown } from '../protocol/runs';
 import { ComparisonReport } from './comparison/comparison-report';
 import { Button } from './controls/buttons';
 import { Placeholder } from './controls/notices';
-import { listen, send } from './host/extension';
+import { listen, send, sendSelection } from './host/extension';
 import { savedShown, saveShown } from './host/saved-state';
 import { RunReport } from './run/run-report';
 
@@ -74,8 +74,7 @@ export function App(): VNode {
   const change = (changed: Shown): void => {
     saveShown(changed);
     setPage((current) => (current.stage === 'open' ? { ...current, shown: changed } : current));
-    // The server answers in turn, so the views ask first and the editor's heat follows.
-    setTimeout(() => send({ type: 'select', shown: changed }));
+    sendSelection(changed);
   };
   return shown.kind === 'run' ? (
     <RunReport

@@ -1,6 +1,6 @@
 /** The page's one way to reach the extension. */
 import type { FromReport, ToReport, ViewRequest } from '../../protocol/report';
-import type { RunRef } from '../../protocol/runs';
+import type { RunRef, Shown } from '../../protocol/runs';
 import type {
   ComparisonAnswer,
   ComparisonOptions,
@@ -16,9 +16,32 @@ import { editor } from './editor';
 
 const waiting = new Map<number, { resolve(answer: unknown): void; reject(error: Error): void }>();
 let nextId = 0;
+let unsentSelection: Shown | undefined;
 
 export function send(message: FromReport): void {
+  // A command acts on the selection, so that cannot wait any longer.
+  if (message.type === 'command') {
+    flushSelection();
+  }
   editor.postMessage(message);
+}
+
+/** The server answers in turn, so the editor's heat follows once the views have their answers. */
+export function sendSelection(shown: Shown): void {
+  unsentSelection = shown;
+  flushWhenAnswered();
+}
+
+function flushWhenAnswered(): void {
+  // The views ask as they render, which is before the next task.
+  setTimeout(() => waiting.size === 0 && flushSelection());
+}
+
+function flushSelection(): void {
+  if (unsentSelection) {
+    editor.postMessage({ type: 'select', shown: unsentSelection } satisfies FromReport);
+    unsentSelection = undefined;
+  }
 }
 
 /** Gives the function that stops listening. */
@@ -35,7 +58,10 @@ listen((message) => {
   } else if (message.type === 'refusal') {
     waiting.get(message.id)?.reject(new Error(message.message));
     waiting.delete(message.id);
+  } else if (message.type === 'show') {
+    unsentSelection = undefined;
   }
+  flushWhenAnswered();
 });
 
 function ask<Answer>(request: ViewRequest): Promise<Answer> {

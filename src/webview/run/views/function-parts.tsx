@@ -8,30 +8,23 @@ import { Facts } from '../../controls/tooltip';
 import { nameColumn, Swatch } from '../../grid/code-cell';
 import { Grid } from '../../grid/grid';
 import { listedRows } from '../../grid/rows';
-import { askRun } from '../../host/extension';
-import { useAnswer } from '../../host/use-answer';
 import { categorySlice, placeText, shortPlaceText } from '../../labels';
 import { figureColumns, figureText } from '../figure-columns';
 import { useCodeActions } from '../row-actions';
-import { useRun } from '../run-context';
+import { useRun, useView } from '../run-context';
 import { NoRows } from './view-parts';
 
 interface FunctionViewProps<Name extends 'calls' | 'functionDetails'> {
   name: Name;
-  children: (answer: ViewAnswer<Name>) => ComponentChildren;
+  children: (answer: NonNullable<ViewAnswer<Name>>) => ComponentChildren;
 }
 
 /** Shows the chosen function, or the hottest one until there is a choice. */
 export function FunctionView<Name extends 'calls' | 'functionDetails'>(
   props: FunctionViewProps<Name>,
 ): VNode {
-  const { selection, revision, navigation } = useRun();
-  const { functionId: chosen, back, forward } = navigation;
-  const answer = useAnswer([chosen, selection, revision], async () => {
-    const functionId =
-      chosen ?? (await askRun('functions', selection, { limit: 1 })).rows.at(0)?.functionId;
-    return functionId === undefined ? null : askRun(props.name, selection, { functionId });
-  });
+  const { functionId, back, forward } = useRun().navigation;
+  const answer = useView(props.name, { functionId });
   const keymap = { Backspace: back, 'Shift+Backspace': forward };
 
   return (
