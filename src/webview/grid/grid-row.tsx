@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { Icon, IconButton } from '../controls/buttons';
 import type { RowAction, RowBehaviour, Tree } from './grid-types';
 
@@ -15,6 +16,9 @@ interface GridRowProps<Row> extends RowBehaviour<Row> {
 export function GridRow<Row>(props: GridRowProps<Row>): VNode {
   const { row, columns, tree, actions = [], onOpen, onSelect } = props;
   const nesting = tree?.nestingOf(row);
+  // Buttons for every row would slow each view down, and few are ever seen.
+  const [wasPointedAt, setPointedAt] = useState(false);
+  const hasActions = wasPointedAt || props.isCursor;
   const onClick = (event: MouseEvent): void => {
     onSelect(event.shiftKey);
     if (!event.shiftKey) {
@@ -33,6 +37,7 @@ export function GridRow<Row>(props: GridRowProps<Row>): VNode {
       aria-expanded={nesting?.expanded}
       style={{ top: `${props.top}px`, '--depth': nesting?.depth }}
       onClick={onClick}
+      onMouseEnter={() => setPointedAt(true)}
     >
       {columns.map((column, index) => {
         const isMain = column.class === 'main';
@@ -45,7 +50,7 @@ export function GridRow<Row>(props: GridRowProps<Row>): VNode {
           >
             {isMain && tree && <Twistie tree={tree} row={row} onSelect={() => onSelect(false)} />}
             {column.render ? column.render(row) : column.text(row)}
-            {isMain && <RowActions actions={actions} row={row} />}
+            {isMain && hasActions && <RowActions actions={actions} row={row} />}
           </div>
         );
       })}

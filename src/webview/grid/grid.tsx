@@ -35,7 +35,8 @@ export function Grid<Row, By extends string>(props: GridProps<Row, By>): VNode {
   const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
   useLayoutEffect(() => rows.onScroll?.(startIndex), [startIndex]);
 
-  const visible = virtualizer.getVirtualItems().flatMap(({ index, start }) => {
+  const items = virtualizer.getVirtualItems();
+  const visible = (position.isJumping ? [] : items).flatMap(({ index, start }) => {
     const row = rows.at(index);
     return row === undefined ? [] : [{ row, index, top: start }];
   });

@@ -2,6 +2,7 @@
 import { useState } from 'preact/hooks';
 import { useAnswer, type Answer } from '../host/use-answer';
 import type { Rows } from './grid-types';
+import { ROW_HEIGHT } from './use-virtualizer';
 
 export interface RowPage<Row> {
   rows: Row[];
@@ -15,9 +16,8 @@ export interface Paged<Page extends RowPage<unknown>> {
   rows: Rows<Page['rows'][number]>;
 }
 
-/** The rows at hand move in steps of this many, and reach past the tallest screen. */
-const STEP = 50;
-const ROWS_AT_HAND = 5 * STEP;
+/** The rows at hand move in steps of this many, and reach a step or more past those on screen. */
+const STEP = 30;
 
 export function listedRows<Row>(list: Row[]): Rows<Row> {
   return {
@@ -28,14 +28,27 @@ export function listedRows<Row>(list: Row[]): Rows<Row> {
   };
 }
 
-/** Keeps only the rows around the screen, and fetches them again when `question` changes. */
+/**
+ * Keeps only the rows around the screen, and fetches them again when `question` changes.
+ * With the grid's `order`, it goes to the top when the grid does, and saves a request.
+ */
 export function usePagedRows<Page extends RowPage<unknown>>(
   question: unknown,
   fetchPage: FetchPage<Page>,
+  order: unknown = null,
 ): Paged<Page> {
-  const [offset, setOffset] = useState(0);
-  const answer = useAnswer([question, offset], async () => ({
-    ...(await fetchPage(offset, ROWS_AT_HAND)),
+  const start = { order: JSON.stringify(order), offset: 0 };
+  const [scrolled, setScrolled] = useState(start);
+  const { offset } = scrolled.order === start.order ? scrolled : start;
+  const scrollTo = (firstIndex: number): void => {
+    const wanted = Math.max(0, Math.floor(firstIndex / STEP) - 1) * STEP;
+    if (wanted !== scrolled.offset || scrolled.order !== start.order) {
+      setScrolled({ ...start, offset: wanted });
+    }
+  };
+  const limit = STEP * (Math.ceil(window.innerHeight / ROW_HEIGHT / STEP) + 3);
+  const answer = useAnswer([question, offset, limit], async () => ({
+    ...(await fetchPage(offset, limit)),
     offset,
   }));
   const page = answer.value;
@@ -45,8 +58,8 @@ export function usePagedRows<Page extends RowPage<unknown>>(
       count: page?.rowCount ?? 0,
       pending: answer.pending,
       at: (index) => page?.rows[index - page.offset],
-      fetch: async (from, limit) => (await fetchPage(from, limit)).rows,
-      onScroll: (firstIndex) => setOffset(Math.max(0, Math.floor(firstIndex / STEP) - 1) * STEP),
+      fetch: async (from, count) => (await fetchPage(from, count)).rows,
+      onScroll: scrollTo,
     },
   };
 }

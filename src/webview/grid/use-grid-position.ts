@@ -17,6 +17,8 @@ export interface PositionOptions {
 }
 
 interface GridPosition {
+  /** The rows in view are about to be others, and are not worth drawing. */
+  isJumping: boolean;
   selection: RowSelection;
   moveTo: (index: number, extend?: boolean) => void;
   selectAll: () => void;
@@ -45,15 +47,19 @@ export function useGridPosition<Row>(
   }, [isScrolling]);
 
   const lastJump = useRef<Jump | undefined>(undefined);
+  const isJumping = jump !== undefined && jump !== lastJump.current && !rows.pending;
   useLayoutEffect(() => {
-    if (jump && jump !== lastJump.current && !rows.pending) {
+    if (isJumping) {
       lastJump.current = jump;
       save({ ...position, anchor: jump.index, cursor: jump.index });
       virtualizer.scrollToIndex(jump.index, { align: 'center' });
+      // The browser would tell of the scroll only after it has painted a frame without the rows.
+      virtualizer.scrollElement?.dispatchEvent(new Event('scroll'));
     }
   }, [jump, rows.pending]);
 
   return {
+    isJumping,
     selection: { anchor: clamp(position.anchor), cursor: clamp(position.cursor) },
     moveTo: (index, extend) => {
       const cursor = clamp(index);

@@ -42,9 +42,12 @@ export function useView<Name extends ViewName>(
 export function usePagedView<Name extends 'lines' | 'groups' | 'tree' | 'deopts'>(
   name: Name,
   query: ViewQuery<Name>,
+  order?: unknown,
 ): Paged<ViewAnswer<Name>> {
   const { selection, revision } = useRun();
-  return usePagedRows([query, selection, revision], (offset, limit) =>
-    askRun(name, selection, { ...query, offset, limit }),
+  return usePagedRows(
+    [query, selection, revision],
+    (offset, limit) => askRun(name, selection, { ...query, offset, limit }),
+    order,
   );
 }

@@ -28,7 +28,8 @@ export function CallTreeView(): VNode {
   const [frames, frameChoices] = useFrameChoices();
   const shape = { direction, trimPercent, foldPercent, ...frames };
   const expansion = useExpansion(shape);
-  const { answer, rows } = usePagedView('tree', { ...shape, expanded: expansion.expanded });
+  const order = [shape, selection];
+  const { answer, rows } = usePagedView('tree', { ...shape, expanded: expansion.expanded }, order);
   const { open, calls, details } = useCodeActions();
 
   useLayoutEffect(() => {
@@ -86,7 +87,7 @@ export function CallTreeView(): VNode {
             <Grid
               id={`tree-${direction}`}
               label="Call tree"
-              order={[shape, selection]}
+              order={order}
               jump={expansion.jump}
               rows={rows}
               columns={[
