@@ -73,8 +73,9 @@ export class ScriptKeeper {
     if (!this.isDebugging) {
       return [];
     }
-    const scripts = [...this.wanted].map(([scriptId, url]) => this.fetch(scriptId, url));
-    this.wanted.clear();
+    const scripts = [...this.wanted]
+      .filter(([scriptId, url]) => isLast || !this.canWait(scriptId, url))
+      .map(([scriptId, url]) => this.fetch(scriptId, url));
     if (this.newScripts > MOST_NEW_SCRIPTS || wasmShare(profile) > MOST_WASM_SHARE) {
       this.disable();
     }
@@ -119,7 +120,13 @@ export class ScriptKeeper {
     }
   }
 
+  /** A long script of Node's own, such as its TypeScript parser, is on no disk and never changes. */
+  private canWait(scriptId: string, url: string): boolean {
+    return url.startsWith('node:') && this.hashes.has(scriptId);
+  }
+
   private async fetch(scriptId: string, url: string): Promise<ScriptFacts> {
+    this.wanted.delete(scriptId);
     const annotation = this.annotations.get(scriptId);
     this.annotations.delete(scriptId);
     return {
