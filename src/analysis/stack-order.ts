@@ -1,3 +1,4 @@
+import { inBlocks } from '../model/in-blocks';
 import { NONE, type StackTable } from '../model/profile';
 import { Sums } from './sums';
 
@@ -10,32 +11,15 @@ export interface Grouping {
 
 /** The stacks in depth-first order, where everything that a stack called follows it unbroken. */
 export class StackOrder {
-  private readonly stackAt: Int32Array;
+  /** `null` if the table is in that order, as one made from V8's call tree is. */
+  private readonly stackAt: Int32Array | null;
   private readonly subtreeSize: Int32Array;
 
-  constructor({ length, parent }: StackTable) {
-    const subtreeSize = new Int32Array(length).fill(1);
-    for (let stack = length - 1; stack >= 0; stack--) {
-      if (parent[stack] !== NONE) {
-        subtreeSize[parent[stack]] += subtreeSize[stack];
-      }
-    }
-    const stackAt = new Int32Array(length);
-    const nextChildPosition = new Int32Array(length);
-    let nextRootPosition = 0;
-    for (let stack = 0; stack < length; stack++) {
-      const caller = parent[stack];
-      const position = caller === NONE ? nextRootPosition : nextChildPosition[caller];
-      if (caller === NONE) {
-        nextRootPosition += subtreeSize[stack];
-      } else {
-        nextChildPosition[caller] += subtreeSize[stack];
-      }
-      stackAt[position] = stack;
-      nextChildPosition[stack] = position + 1;
-    }
-    this.stackAt = stackAt;
-    this.subtreeSize = subtreeSize;
+  constructor({ parent }: StackTable) {
+    this.subtreeSize = subtreeSizes(parent);
+    this.stackAt = isDepthFirst(parent, this.subtreeSize)
+      ? null
+      : depthFirst(parent, this.subtreeSize);
   }
 
   /**
@@ -44,37 +28,76 @@ export class StackOrder {
    */
   totalsBy({ size, ofStack }: Grouping, stacks: Sums): Sums {
     const { stackAt, subtreeSize } = this;
-    const { samples, values } = stacks;
     const totals = new Sums(size);
-    // The stretches that are open, by depth, and what had been seen in the one around each when it
-    // began. This needs no total for each stack, which would double the memory of a large view.
+    // The stretches that are open, by depth, and what has been seen in each so far. This needs no
+    // total for each stack, which would double the memory of a large view.
     const isOpen = new Uint8Array(size);
     const groupAt = new Int32Array(size + 1);
     const endAt = new Int32Array(size + 1);
-    const seenBefore = new Sums(size + 1);
-    let depth = 0;
-    let seenSamples = 0;
-    let seenValue = 0;
-    for (let position = 0; position < stackAt.length; position++) {
-      const stack = stackAt[position];
-      const group = ofStack[stack];
-      if (group !== NONE && isOpen[group] === 0) {
-        isOpen[group] = 1;
-        groupAt[++depth] = group;
-        endAt[depth] = position + subtreeSize[stack];
-        seenBefore.samples[depth] = seenSamples;
-        seenBefore.values[depth] = seenValue;
-        seenSamples = seenValue = 0;
+    const seen = new Sums(size + 1);
+    let openStretches = 0;
+    inBlocks(0, subtreeSize.length, (start, end) => {
+      let depth = openStretches;
+      for (let position = start; position < end; position++) {
+        const stack = stackAt ? stackAt[position] : position;
+        const group = ofStack[stack];
+        if (group !== NONE && isOpen[group] === 0) {
+          isOpen[group] = 1;
+          groupAt[++depth] = group;
+          endAt[depth] = position + subtreeSize[stack];
+          seen.clear(depth);
+        }
+        seen.addFrom(depth, stacks, stack);
+        for (; endAt[depth] === position + 1; depth--) {
+          isOpen[groupAt[depth]] = 0;
+          totals.addFrom(groupAt[depth], seen, depth);
+          seen.addFrom(depth - 1, seen, depth);
+        }
       }
-      seenSamples += samples[stack];
-      seenValue += values[stack];
-      for (; endAt[depth] === position + 1; depth--) {
-        isOpen[groupAt[depth]] = 0;
-        totals.add(groupAt[depth], seenSamples, seenValue);
-        seenSamples += seenBefore.samples[depth];
-        seenValue += seenBefore.values[depth];
-      }
-    }
+      openStretches = depth;
+    });
     return totals;
   }
+}
+
+/** Each counts the stack itself. Parents come first, so one pass from the end is enough. */
+function subtreeSizes(parent: Int32Array): Int32Array {
+  const sizes = new Int32Array(parent.length).fill(1);
+  inBlocks(0, parent.length, (start, end) => {
+    for (let stack = parent.length - 1 - start; stack >= parent.length - end; stack--) {
+      if (parent[stack] !== NONE) {
+        sizes[parent[stack]] += sizes[stack];
+      }
+    }
+  });
+  return sizes;
+}
+
+/** It is if each subtree's rows end within those of its caller's. */
+function isDepthFirst(parent: Int32Array, subtreeSize: Int32Array): boolean {
+  let result = true;
+  inBlocks(0, parent.length, (start, end) => {
+    for (let stack = start; stack < end; stack++) {
+      const caller = parent[stack];
+      if (caller !== NONE && stack + subtreeSize[stack] > caller + subtreeSize[caller]) {
+        result = false;
+      }
+    }
+  });
+  return result;
+}
+
+function depthFirst(parent: Int32Array, subtreeSize: Int32Array): Int32Array {
+  const stackAt = new Int32Array(parent.length);
+  // By caller plus one, so that the outermost stacks have the first element.
+  const nextChildPosition = new Int32Array(parent.length + 1);
+  inBlocks(0, parent.length, (start, end) => {
+    for (let stack = start; stack < end; stack++) {
+      const position = nextChildPosition[parent[stack] + 1];
+      nextChildPosition[parent[stack] + 1] += subtreeSize[stack];
+      nextChildPosition[stack + 1] = position + 1;
+      stackAt[position] = stack;
+    }
+  });
+  return stackAt;
 }

@@ -1,3 +1,4 @@
+import { inBlocks } from '../model/in-blocks';
 import { FunctionKind, type MetricIndex } from '../model/profile';
 import { RecentResults } from './lazy';
 import type { ProfileIndex } from './profile-index';
@@ -35,16 +36,20 @@ export function sumStacks(
 
 /** This is `forEachSample` without the call for each, which would double its time. */
 function addSpan(sums: Sums, span: SampleSpan, metric: MetricIndex, skipZeros: boolean): void {
-  const { start, end } = span;
   const { stack, count } = span.samples;
   const values = span.samples.values[metric];
   const { samples: stackSamples, values: stackValues } = sums;
-  for (let row = start; values && row < end; row++) {
-    if (!skipZeros || values[row] !== 0) {
-      stackSamples[stack[row]] += count ? count[row] : 1;
-      stackValues[stack[row]] += values[row];
-    }
+  if (!values) {
+    return;
   }
+  inBlocks(span.start, span.end, (start, end) => {
+    for (let row = start; row < end; row++) {
+      if (!skipZeros || values[row] !== 0) {
+        stackSamples[stack[row]] += count ? count[row] : 1;
+        stackValues[stack[row]] += values[row];
+      }
+    }
+  });
 }
 
 function setIdleApart({ profile, byFunction }: ProfileIndex, stacks: Sums): StackSums {

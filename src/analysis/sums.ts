@@ -1,3 +1,4 @@
+import { inBlocks } from '../model/in-blocks';
 import { NONE } from '../model/profile';
 
 /** A sample count and a metric value for each row of some table. */
@@ -6,8 +7,9 @@ export class Sums {
   readonly values: Float64Array;
 
   constructor(readonly length: number) {
-    this.samples = new Float64Array(length);
-    this.values = new Float64Array(length);
+    // Without the `fill`, the system maps each page twice: once to read and once to write.
+    this.samples = new Float64Array(length).fill(0);
+    this.values = new Float64Array(length).fill(0);
   }
 
   add(row: number, samples: number, value: number): void {
@@ -25,13 +27,15 @@ export class Sums {
     const result = new Sums(groups);
     const { samples, values } = this;
     const { samples: groupSamples, values: groupValues } = result;
-    for (let row = 0; row < samples.length; row++) {
-      const group = groupOfRow[row];
-      if (group !== NONE) {
-        groupSamples[group] += samples[row];
-        groupValues[group] += values[row];
+    inBlocks(0, samples.length, (start, end) => {
+      for (let row = start; row < end; row++) {
+        const group = groupOfRow[row];
+        if (group !== NONE) {
+          groupSamples[group] += samples[row];
+          groupValues[group] += values[row];
+        }
       }
-    }
+    });
     return result;
   }
 

@@ -21,9 +21,11 @@ export class PairIndex {
 
   indexOf(first: number, second: number): number {
     const slot = this.findSlot(first, second);
-    if (this.slots[slot] !== EMPTY_SLOT) {
-      return this.slots[slot] - 1;
-    }
+    const known = this.slots[slot] - 1;
+    return known >= 0 ? known : this.add(slot, first, second);
+  }
+
+  private add(slot: number, first: number, second: number): number {
     const index = this.first.push(first);
     this.second.push(second);
     this.fill(slot, index, first, second);
@@ -38,7 +40,8 @@ export class PairIndex {
     const mixed = Math.imul(Math.imul(first, 0x9e3779b1) ^ second, 0x85ebca6b);
     for (let place = mixed ^ (mixed >>> 15); ; place++) {
       const slot = (place & mask) * SLOT_WIDTH;
-      if (slots[slot] === EMPTY_SLOT || (slots[slot + 1] === first && slots[slot + 2] === second)) {
+      const difference = (slots[slot + 1] ^ first) | (slots[slot + 2] ^ second);
+      if (difference === 0 || slots[slot] === EMPTY_SLOT) {
         return slot;
       }
     }
@@ -51,7 +54,7 @@ export class PairIndex {
   }
 
   private grow(): void {
-    this.slots = new Int32Array(2 * this.slots.length);
+    this.slots = new Int32Array(2 * this.slots.length).fill(EMPTY_SLOT);
     this.mask = 2 * this.mask + 1;
     for (let index = 0; index < this.length; index++) {
       const first = this.first.get(index);

@@ -1,4 +1,5 @@
 import { Column, type NumberArray } from './column';
+import { inBlocks } from './in-blocks';
 import { NONE, VmState, type MetricIndex, type SampleTable, type StackIndex } from './profile';
 
 /**
@@ -76,9 +77,11 @@ export class SampleList {
 function durations(time: Float64Array, endTime: number | undefined): Float64Array {
   const last = time.length - 1;
   const result = new Float64Array(time.length);
-  for (let row = 0; row < last; row++) {
-    result[row] = time[row + 1] - time[row];
-  }
+  inBlocks(0, last, (start, end) => {
+    for (let row = start; row < end; row++) {
+      result[row] = time[row + 1] - time[row];
+    }
+  });
   if (endTime !== undefined && endTime >= time[last]) {
     result[last] = endTime - time[last];
   } else if (last > 0) {
@@ -92,11 +95,7 @@ function durations(time: Float64Array, endTime: number | undefined): Float64Arra
  * slightly late, which insertion mends in linear time; real disorder gets a real sort.
  */
 function timeOrder(time: Float64Array): Int32Array | null {
-  let row = 1;
-  while (row < time.length && time[row - 1] <= time[row]) {
-    row++;
-  }
-  if (row >= time.length) {
+  if (isAscending(time)) {
     return null;
   }
   const order = new Int32Array(time.length);
@@ -104,7 +103,7 @@ function timeOrder(time: Float64Array): Int32Array | null {
     order[index] = index;
   }
   let movesLeft = 8 * time.length;
-  for (; row < time.length; row++) {
+  for (let row = 1; row < time.length; row++) {
     let place = row;
     for (; place > 0 && time[order[place - 1]] > time[row]; place--) {
       order[place] = order[place - 1];
@@ -116,6 +115,18 @@ function timeOrder(time: Float64Array): Int32Array | null {
     }
   }
   return order;
+}
+
+function isAscending(time: Float64Array): boolean {
+  let result = true;
+  inBlocks(1, time.length, (start, end) => {
+    for (let row = start; row < end; row++) {
+      if (time[row - 1] > time[row]) {
+        result = false;
+      }
+    }
+  });
+  return result;
 }
 
 function reorder<T extends NumberArray>(values: T, order: Int32Array | null): T {

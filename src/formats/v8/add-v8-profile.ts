@@ -1,3 +1,4 @@
+import { inBlocks } from '../../model/in-blocks';
 import { NONE, TIME_METRIC } from '../../model/profile';
 import type { ProfileBuilder } from '../../model/profile-builder';
 import type { SampleList } from '../../model/sample-list';
@@ -57,13 +58,15 @@ export function addV8Profile(
 /** Gives the samples of each row. Those of a missing node get the row after the last. */
 function replaceIdsByRows(samples: Int32Array, tree: NodeTree): Int32Array {
   const missing = tree.parent.length;
-  const samplesOfNode = new Int32Array(missing + 1);
-  for (let sample = 0; sample < samples.length; sample++) {
-    const found = tree.rowOf(samples[sample]);
-    const node = found === NONE ? missing : found;
-    samples[sample] = node;
-    samplesOfNode[node]++;
-  }
+  const samplesOfNode = new Int32Array(missing + 1).fill(0);
+  inBlocks(0, samples.length, (start, end) => {
+    for (let sample = start; sample < end; sample++) {
+      const found = tree.rowOf(samples[sample]);
+      const node = found === NONE ? missing : found;
+      samples[sample] = node;
+      samplesOfNode[node]++;
+    }
+  });
   return samplesOfNode;
 }
 

@@ -12,9 +12,11 @@ const OLD_NODE_INTERNAL = /^(internal\/|_(stream|http|tls)_|(bootstrap_node|node
 export function importedScripts(builder: ProfileBuilder, urls: string[]): ScriptLookup {
   // Since Node 15 its scripts are named `node:fs`; a bare `fs.js` beside those is the program's.
   const mayBeOldNode = !urls.some((url) => url.startsWith('node:'));
-  const scripts = new Map<string, ScriptIndex>();
+  const byUrl = new Map<string, ScriptIndex>();
+  const byId = new Map<string, ScriptIndex>();
   return (scriptId, url) => {
-    const key = url === '' ? `id ${scriptId}` : `url ${url}`;
+    const scripts = url === '' ? byId : byUrl;
+    const key = url || scriptId;
     let script = scripts.get(key);
     if (script === undefined) {
       script =

@@ -1,3 +1,4 @@
+import { inBlocks } from '../../model/in-blocks';
 import { NONE, type StackIndex } from '../../model/profile';
 
 const GOLDEN_SECTION = 0.618_033_988_75;
@@ -52,7 +53,7 @@ export class SampleDealer {
       this.firstSlot += this.slots;
       this.nextSlotOfNode[node] = this.firstSlot;
       this.slots = this.samplesOfNode[node];
-      this.stride = samples === this.slots ? 1 : strideFor(this.slots);
+      this.stride = strideFor(this.slots);
       this.slot = 0;
     }
     this.slot = this.fill(stack, samples);
@@ -74,17 +75,23 @@ export class SampleDealer {
   /** Replaces each sample's node by its stack. */
   deal(samples: Int32Array): void {
     const { stackInSlot, nextSlotOfNode } = this;
-    for (let sample = 0; sample < samples.length; sample++) {
-      samples[sample] = stackInSlot[nextSlotOfNode[samples[sample]]++];
-    }
+    inBlocks(0, samples.length, (start, end) => {
+      for (let sample = start; sample < end; sample++) {
+        samples[sample] = nextSlotOfNode[samples[sample]]++;
+      }
+      // In a loop of their own, these scattered reads overlap.
+      for (let sample = start; sample < end; sample++) {
+        samples[sample] = stackInSlot[samples[sample]];
+      }
+    });
   }
 }
 
 function strideFor(slots: number): number {
-  let stride = Math.round(slots * GOLDEN_SECTION);
-  while (greatestCommonDivisor(slots, stride) !== 1) {
+  let stride = Math.round(slots * GOLDEN_SECTION) - 1;
+  do {
     stride++;
-  }
+  } while (greatestCommonDivisor(slots, stride) !== 1);
   return stride;
 }
 

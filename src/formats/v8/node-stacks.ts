@@ -1,3 +1,4 @@
+import { inBlocks } from '../../model/in-blocks';
 import { FunctionKind, NONE, UNKNOWN_POSITION } from '../../model/profile';
 import type { FrameIndex, FunctionIndex, StackIndex } from '../../model/profile';
 import type { ProfileBuilder } from '../../model/profile-builder';
@@ -20,6 +21,7 @@ export interface ShareSink {
 export class NodeStacks {
   private readonly functionOfCallFrame: Int32Array;
   private readonly frameOfCallFrame: Int32Array;
+  private readonly kindOfFunction: Uint8Array;
   private readonly callFrameOfNode: Int32Array;
   private readonly hitCount: Int32Array;
   private readonly ticksEnd: Int32Array;
@@ -38,8 +40,9 @@ export class NodeStacks {
       addFunction(callFrame, builder, options.scriptOf),
     );
     this.frameOfCallFrame = this.functionOfCallFrame.map((func) =>
-      func === NONE ? NONE : builder.frames.add(func),
+      func === NONE ? NONE : builder.frames.addLine(func, UNKNOWN_POSITION),
     );
+    this.kindOfFunction = builder.functions.kind.toArray();
     this.callFrameOfNode = profile.callFrame.toArray();
     this.hitCount = profile.hitCount.toArray();
     this.ticksEnd = profile.ticksEnd.toArray();
@@ -51,8 +54,12 @@ export class NodeStacks {
 
   /** For a profile whose samples have lines of their own, in place of `shareOut`. */
   addCallers(): void {
-    const { parentsFirst, isCaller } = this.tree;
-    parentsFirst.filter((node) => isCaller[node]).forEach((node) => this.withoutLine(node));
+    const { tree } = this;
+    for (let place = 0; place < tree.parent.length; place++) {
+      if (tree.isCaller[tree.nodeAt(place)]) {
+        this.withoutLine(tree.nodeAt(place));
+      }
+    }
   }
 
   /** The stack of a sample in `node`. Its caller must have been added. */
@@ -75,17 +82,19 @@ export class NodeStacks {
    * and so the stacks will be, which makes every later walk of them a straight one.
    */
   shareOut(samplesOfNode: Int32Array, shares: ShareSink): void {
-    const { parentsFirst, isCaller } = this.tree;
-    const nodes = parentsFirst.length;
-    for (let index = 0; index < nodes; index++) {
-      const node = parentsFirst[index];
-      if (samplesOfNode[node] > 0) {
-        this.shareOutNode(node, samplesOfNode[node], shares);
+    const { tree } = this;
+    const nodes = tree.parent.length;
+    inBlocks(0, nodes, (start, end) => {
+      for (let place = start; place < end; place++) {
+        const node = tree.nodeAt(place);
+        if (samplesOfNode[node] > 0) {
+          this.shareOutNode(node, samplesOfNode[node], shares);
+        }
+        if (tree.isCaller[node]) {
+          this.withoutLine(node);
+        }
       }
-      if (isCaller[node]) {
-        this.withoutLine(node);
-      }
-    }
+    });
     if (samplesOfNode.length > nodes && samplesOfNode[nodes] > 0) {
       shares.addShare(nodes, this.unknown(), samplesOfNode[nodes]);
     }
@@ -152,7 +161,7 @@ export class NodeStacks {
 
   /** V8 gives a builtin the line of its caller, which is not a line of the builtin. */
   private hasLines(func: FunctionIndex): boolean {
-    const kind: FunctionKind = this.builder.functions.kind.get(func);
+    const kind: FunctionKind = this.kindOfFunction[func];
     return kind === FunctionKind.JavaScript;
   }
 }

@@ -1,3 +1,4 @@
+import { inBlocks } from '../../model/in-blocks';
 import { InputError } from '../../model/input-error';
 import { NONE } from '../../model/profile';
 import { NO_ID, type V8Profile } from './v8-profile';
@@ -8,8 +9,10 @@ const SMALL_IDS_PER_NODE = 2;
 /** The shape of a profile's call tree, checked. Nodes are named by their row. */
 export class NodeTree {
   readonly parent: Int32Array;
-  readonly parentsFirst: Int32Array;
   readonly isCaller: Uint8Array;
+  /** `null` if the rows are in that order, as V8 writes them. */
+  private readonly parentsFirst: Int32Array | null;
+  private hasLateParent = false;
   private readonly rowOfSmallId: Int32Array;
   private readonly rowOfOtherId = new Map<number, number>();
   private readonly ids: Int32Array;
@@ -18,12 +21,11 @@ export class NodeTree {
     this.ids = profile.nodeId.toArray();
     this.rowOfSmallId = new Int32Array(SMALL_IDS_PER_NODE * this.ids.length).fill(NONE);
     this.parent = new Int32Array(this.ids.length).fill(NONE);
-    this.parentsFirst = new Int32Array(this.ids.length);
     this.isCaller = new Uint8Array(this.ids.length);
     this.indexIds();
     const sharedChild = this.linkChildren(profile);
     this.linkParents(profile.parentId.toArray());
-    this.sortParentsFirst();
+    this.parentsFirst = this.hasLateParent ? this.sortParentsFirst() : null;
     if (sharedChild !== NONE) {
       throw damaged(`gives node ${this.ids[sharedChild]} two callers`);
     }
@@ -31,6 +33,11 @@ export class NodeTree {
 
   get hasSeveralRoots(): boolean {
     return this.parent.includes(NONE, this.parent.indexOf(NONE) + 1);
+  }
+
+  /** The node at that place in an order that has each parent before its children. */
+  nodeAt(place: number): number {
+    return this.parentsFirst ? this.parentsFirst[place] : place;
   }
 
   /** `NONE` if no node has that id. */
@@ -43,35 +50,39 @@ export class NodeTree {
 
   private indexIds(): void {
     const { ids, rowOfSmallId } = this;
-    for (let row = 0; row < ids.length; row++) {
-      const id = ids[row];
-      if (this.rowOf(id) !== NONE) {
-        throw damaged(`has two nodes with the id ${id}`);
+    inBlocks(0, ids.length, (start, end) => {
+      for (let row = start; row < end; row++) {
+        const id = ids[row];
+        if (this.rowOf(id) !== NONE) {
+          throw damaged(`has two nodes with the id ${id}`);
+        }
+        if (id >= 0 && id < rowOfSmallId.length) {
+          rowOfSmallId[id] = row;
+        } else {
+          this.rowOfOtherId.set(id, row);
+        }
       }
-      if (id >= 0 && id < rowOfSmallId.length) {
-        rowOfSmallId[id] = row;
-      } else {
-        this.rowOfOtherId.set(id, row);
-      }
-    }
+    });
   }
 
   /** Gives a node that two others list as their child, or `NONE`. */
   private linkChildren(profile: V8Profile): number {
-    const { parent, isCaller } = this;
+    const { parent } = this;
     const childIds = profile.childId.toArray();
     const childrenEnd = profile.childrenEnd.toArray();
     let sharedChild = NONE;
-    for (let row = 0, link = 0; row < parent.length; row++) {
-      for (; link < childrenEnd[row]; link++) {
-        const child = this.rowOf(childIds[link]);
-        if (child !== NONE) {
-          sharedChild = parent[child] === NONE || parent[child] === row ? sharedChild : child;
-          parent[child] = row;
-          isCaller[row] = 1;
+    inBlocks(0, parent.length, (start, end) => {
+      let link = start === 0 ? 0 : childrenEnd[start - 1];
+      for (let row = start; row < end; row++) {
+        for (; link < childrenEnd[row]; link++) {
+          const child = this.rowOf(childIds[link]);
+          if (child !== NONE) {
+            sharedChild = parent[child] === NONE || parent[child] === row ? sharedChild : child;
+            this.link(row, child);
+          }
         }
       }
-    }
+    });
     return sharedChild;
   }
 
@@ -79,31 +90,40 @@ export class NodeTree {
     for (let row = 0; row < parentIds.length; row++) {
       const caller = parentIds[row] === NO_ID ? NONE : this.rowOf(parentIds[row]);
       if (caller !== NONE && this.parent[row] === NONE) {
-        this.parent[row] = caller;
-        this.isCaller[caller] = 1;
+        this.link(caller, row);
       }
     }
   }
 
-  private sortParentsFirst(): void {
-    const { parent, parentsFirst: order } = this;
+  private link(caller: number, child: number): void {
+    this.parent[child] = caller;
+    this.isCaller[caller] = 1;
+    if (caller >= child) {
+      this.hasLateParent = true;
+    }
+  }
+
+  private sortParentsFirst(): Int32Array {
+    const { parent } = this;
+    const order = new Int32Array(parent.length);
     // Each climb marks its nodes with its own number, so meeting that number again is a cycle.
     const climbOf = new Int32Array(parent.length);
     let placed = 0;
-    for (let start = 0; start < parent.length; start++) {
+    for (let foot = 0; foot < parent.length; foot++) {
       const first = placed;
-      let row = start;
+      let row = foot;
       for (; row !== NONE && climbOf[row] === 0; row = parent[row]) {
-        climbOf[row] = start + 1;
+        climbOf[row] = foot + 1;
         order[placed++] = row;
       }
-      if (row !== NONE && climbOf[row] === start + 1) {
+      if (row !== NONE && climbOf[row] === foot + 1) {
         throw damaged(`has a cycle through node ${this.ids[row]}`);
       }
       if (placed - first > 1) {
         order.subarray(first, placed).reverse();
       }
     }
+    return order;
   }
 }
 

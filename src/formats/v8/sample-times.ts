@@ -1,3 +1,4 @@
+import { inBlocks } from '../../model/in-blocks';
 import type { ProfileBuilder } from '../../model/profile-builder';
 import type { SampleList } from '../../model/sample-list';
 import type { V8Profile } from './v8-profile';
@@ -41,19 +42,20 @@ function estimateTimes(times: Float64Array, timed: number, [start, clock, end]: 
  * slightly late; moving those back here spares the list a sorted copy of every column.
  */
 function addUpDeltas(times: Float64Array, startTime: number, stacks: Int32Array): number {
-  let clock = startTime;
-  let latest = -Infinity;
-  for (let sample = 0; sample < times.length; sample++) {
-    clock += times[sample];
-    const time = clock / MICROSECONDS_PER_MS;
-    times[sample] = time;
-    if (time < latest) {
-      moveBack(sample, times, stacks);
-    } else {
-      latest = time;
+  // A captured `let` would be boxed anew for each sample.
+  const clock = Float64Array.of(startTime);
+  inBlocks(0, times.length, (start, end) => {
+    let now = clock[0];
+    for (let sample = start; sample < end; sample++) {
+      now += times[sample];
+      times[sample] = now / MICROSECONDS_PER_MS;
+      if (sample > 0 && times[sample] < times[sample - 1]) {
+        moveBack(sample, times, stacks);
+      }
     }
-  }
-  return clock;
+    clock[0] = now;
+  });
+  return clock[0];
 }
 
 function moveBack(sample: number, times: Float64Array, stacks: Int32Array): void {
