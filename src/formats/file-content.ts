@@ -5,7 +5,7 @@ import { createGunzip } from 'node:zlib';
 import { InputError } from '../model/input-error';
 import { checkUnzippedSize, inMebibytes, LIMITS, overLimit } from './limits';
 
-const CHUNK_BYTES = 1 << 18;
+const CHUNK_BYTES = 1 << 20;
 const HEAD_BYTES = 1 << 16;
 const GZIP_SIGNATURE = [0x1f, 0x8b];
 
@@ -25,7 +25,7 @@ export interface ContentEvents {
 export async function withContent<T>(
   path: string,
   events: ContentEvents,
-  use: (content: FileContent) => Promise<T>,
+  use: (content: FileContent, fileBytes: number) => Promise<T>,
 ): Promise<T> {
   const file = await open(path);
   const layers: AsyncGenerator<Uint8Array>[] = [];
@@ -34,7 +34,7 @@ export async function withContent<T>(
     checkFileSize(size);
     let bytesRead = 0;
     layers.push(
-      chunksOf(file, (bytes) => {
+      chunksOf(file, chunkBytesFor(size), (bytes) => {
         events.signal?.throwIfAborted();
         bytesRead += bytes;
         // A pipe has no size to check beforehand.
@@ -50,11 +50,16 @@ export async function withContent<T>(
       layers.unshift(unzipped(content.chunks, () => bytesRead, events));
       content = await withHead(layers[0]);
     }
-    return await use(content);
+    return await use(content, size);
   } finally {
     await Promise.all(layers.map((layer) => layer.return(undefined)));
     await file.close();
   }
+}
+
+/** A folder can hold thousands of small files, whose large buffers would keep the collector busy. */
+function chunkBytesFor(fileBytes: number): number {
+  return Math.min(Math.max(fileBytes, HEAD_BYTES), CHUNK_BYTES);
 }
 
 function checkFileSize(bytes: number): void {
@@ -66,11 +71,12 @@ function checkFileSize(bytes: number): void {
 /** Two buffers take turns: the next chunk is read into one while the other is being parsed. */
 async function* chunksOf(
   file: FileHandle,
+  chunkBytes: number,
   onChunk: (bytes: number) => void,
 ): AsyncGenerator<Uint8Array> {
-  const buffers = [Buffer.allocUnsafe(CHUNK_BYTES), Buffer.allocUnsafe(CHUNK_BYTES)];
+  const buffers = [Buffer.allocUnsafe(chunkBytes), Buffer.allocUnsafe(chunkBytes)];
   const readAhead = (): Promise<FileReadResult<Buffer>> => {
-    const reading = file.read(buffers.reverse()[0], 0, CHUNK_BYTES, null);
+    const reading = file.read(buffers.reverse()[0], 0, chunkBytes, null);
     // Its failure is thrown where it is awaited, which may be later or never.
     reading.catch(() => {});
     return reading;

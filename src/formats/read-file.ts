@@ -27,7 +27,7 @@ export function readFileInto(
     onRead: (fraction) => progress.onProgress?.(`Reading ${name}`, fraction),
     onCutOffZip: () => builder.warn(`${name} is incomplete; only what comes before that is shown.`),
   };
-  return withContent(path, events, async ({ head, chunks }) => {
+  return withContent(path, events, async ({ head, chunks }, fileBytes) => {
     if (isRunFile(head)) {
       const { readRun } = await import('./run-file/read-run');
       return readRun(chunks, progress.signal);
@@ -35,7 +35,7 @@ export function readFileInto(
     const tried = [];
     for await (const format of formats()) {
       if (format.recognises(head)) {
-        await format.read({ ...progress, path, chunks }, builder);
+        await format.read({ ...progress, path, chunks, fileBytes }, builder);
         return undefined;
       }
       tried.push(format.name);

@@ -67,7 +67,7 @@ export class Column<T extends NumberArray> {
     if (capacity > this.data.length) {
       // Pages that are never touched cost no memory, so long strides only save copying.
       const larger = new this.ArrayType(Math.max(capacity, 4 * this.data.length, FIRST_CAPACITY));
-      larger.set(this.data);
+      larger.set(this.data.subarray(0, this.length));
       this.data = larger;
     }
   }

@@ -6,12 +6,18 @@ const PADDING = 32;
 
 /** The part of a stream that has arrived and is still needed. */
 export class ByteWindow {
-  bytes: Buffer = Buffer.alloc(PADDING);
-  view: DataView = new DataView(this.bytes.buffer);
+  bytes: Buffer;
+  view: DataView;
   position = 0;
   end = 0;
   /** How much of the stream came before `bytes`. */
   protected dropped = 0;
+
+  /** While the window has never grown, V8 compiles its arrays as constants. */
+  constructor(capacity: number = 0) {
+    this.bytes = Buffer.alloc(capacity + PADDING);
+    this.view = new DataView(this.bytes.buffer);
+  }
 
   dropBefore(start: number): void {
     this.bytes.copyWithin(0, start, this.end + PADDING);

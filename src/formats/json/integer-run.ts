@@ -9,46 +9,47 @@ export const SHORT_DIGITS = 9;
  * One loop fills one kind of array, which V8 compiles best. It is short so that V8 has seen the
  * loop end before it compiles it: otherwise each ending throws the compiled code away.
  */
-const batch = new Int32Array(1 << 10);
+const BATCH_LENGTH = 256;
 
 /**
- * After an element of an array, takes as many more as are short whole numbers with no space
- * between them. This reads nearly all of a long profile. `column` must hold that element: an
+ * After an element of an array, the result takes as many more as are short whole numbers with no
+ * space between them. This reads nearly all of a long profile. `column` must hold that element: an
  * empty one would keep the batch as its own.
  */
-export function takeIntegerRun(window: ByteWindow, column: Column<NumberArray>): void {
-  for (let count = fillBatch(window); count > 0; count = fillBatch(window)) {
-    column.append(batch.subarray(0, count));
+export function integerRunTaker(window: ByteWindow): (column: Column<NumberArray>) => void {
+  const batch = new Int32Array(BATCH_LENGTH);
+  function fillBatch(): number {
+    const { bytes, view } = window;
+    let comma = window.position;
+    let count = 0;
+    while (count < BATCH_LENGTH && bytes[comma] === Byte.COMMA) {
+      let at = comma + 1;
+      let value = 0;
+      const word = view.getInt32(at, true);
+      const hasLeadingZero = (word & 0xff) === Byte.ZERO;
+      if (isFourDigits(word)) {
+        value = valueOfFourDigits(word);
+        at += 4;
+      }
+      let byte = bytes[at];
+      for (; byte >= Byte.ZERO && byte <= Byte.NINE; byte = bytes[++at]) {
+        value = (Math.imul(value, 10) + byte - Byte.ZERO) | 0;
+      }
+      const digits = at - comma - 1;
+      if (byte !== Byte.COMMA || digits === 0 || digits > (hasLeadingZero ? 1 : SHORT_DIGITS)) {
+        break;
+      }
+      batch[count++] = value;
+      comma = at;
+    }
+    window.position = comma;
+    return count;
   }
-}
-
-function fillBatch(window: ByteWindow): number {
-  const { bytes, view } = window;
-  const values = batch;
-  let comma = window.position;
-  let count = 0;
-  while (count < values.length && bytes[comma] === Byte.COMMA) {
-    let at = comma + 1;
-    let value = 0;
-    const word = view.getInt32(at, true);
-    const hasLeadingZero = (word & 0xff) === Byte.ZERO;
-    if (isFourDigits(word)) {
-      value = valueOfFourDigits(word);
-      at += 4;
+  return (column) => {
+    for (let count = fillBatch(); count > 0; count = fillBatch()) {
+      column.append(count === BATCH_LENGTH ? batch : batch.subarray(0, count));
     }
-    let byte = bytes[at];
-    for (; byte >= Byte.ZERO && byte <= Byte.NINE; byte = bytes[++at]) {
-      value = (Math.imul(value, 10) + byte - Byte.ZERO) | 0;
-    }
-    const digits = at - comma - 1;
-    if (byte !== Byte.COMMA || digits === 0 || digits > (hasLeadingZero ? 1 : SHORT_DIGITS)) {
-      break;
-    }
-    values[count++] = value;
-    comma = at;
-  }
-  window.position = comma;
-  return count;
+  };
 }
 
 /** A byte above `9` reaches its top bit by the addition, and one below `0` by the subtraction. */

@@ -5,6 +5,8 @@ import { OUT_OF_BYTES } from './scalar-scanner';
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 /** More than a node of a profile takes. */
 const AMPLE_BYTES = 4096;
+/** A chunk of a file, and as much again for what is left of the one before. */
+const USUAL_WINDOW_BYTES = 1 << 21;
 
 /**
  * Feeds a scanner from a stream. Reading goes in steps, each of which is plain synchronous code.
@@ -12,16 +14,18 @@ const AMPLE_BYTES = 4096;
  * leave nothing behind until it has read its last token.
  */
 export class JsonStream {
-  readonly scanner = new JsonScanner();
+  readonly scanner: JsonScanner;
   private readonly chunks: AsyncIterator<Uint8Array>;
   private hasEnded = false;
   private elementStart = 0;
 
-  /** An element of an array is begun only with `ampleBytes` in hand. */
+  /** `expectedBytes` is a hint. An element of an array is begun only with `ampleBytes` in hand. */
   constructor(
     chunks: AsyncIterable<Uint8Array>,
+    readonly expectedBytes: number = 0,
     private readonly ampleBytes: number = AMPLE_BYTES,
   ) {
+    this.scanner = new JsonScanner(Math.min(expectedBytes, USUAL_WINDOW_BYTES));
     this.chunks = chunks[Symbol.asyncIterator]();
   }
 

@@ -2,140 +2,120 @@ import { Column } from '../../model/column';
 import { CLOSE_BRACE } from './byte';
 import type { ByteWindow } from './byte-window';
 
-const BLOCK_BYTES = 8;
-const OBJECTS_PER_BUCKET = 8;
+const WORD_BYTES = 8;
+const MOST_OBJECTS = 500_000;
 const NO_RECORD = -1;
+/** The part of an object that picks its guess. In a call frame, that is where the name is. */
 const GUESS_START = 16;
 const GUESS_END = 48;
 
-// An object's record: these numbers, then its bytes in blocks.
-const NEXT_IN_BUCKET = 0;
-const PLACE_IN_BUCKET = 1;
-const LENGTH = 2;
-const VALUE = 3;
-const BLOCKS = 4;
+/** Gets the text up to the first closing brace, and where that text ends. */
+type ReadObject = (text: string, end: number) => number;
+
+// An object's record: these numbers, then its bytes in words. The last word overlaps the one
+// before, so that it ends where the object does.
+const LENGTH = 0;
+const VALUE = 1;
+const WORDS = 2;
 
 /**
  * Remembers a number for each flat JSON object, so that the same bytes are parsed once: most of a
- * large profile is a few thousand call frames over and over. Bytes are compared eight at a time,
- * as doubles, which is exact because text never spells NaN or -0.
+ * large profile is a few thousand call frames over and over. The last object that began alike is
+ * tried first, which needs no string. Its bytes are compared eight at a time, as doubles, which is
+ * exact because text never spells NaN or -0.
  */
 export class ObjectCache {
-  private readonly buckets: Int32Array;
   private readonly guesses: Int32Array;
+  private readonly recordOfText = new Map<string, number>();
   private readonly recordColumn = new Column(Float64Array);
   private records = this.recordColumn.toArray();
-  /** Of the object that `measure` saw last. */
-  private bucket = 0;
 
-  constructor(private readonly bucketBits: number) {
-    this.buckets = new Int32Array(1 << bucketBits).fill(NO_RECORD);
-    this.guesses = this.buckets.slice();
+  constructor(private readonly guessBits: number) {
+    this.guesses = new Int32Array(1 << guessBits).fill(NO_RECORD);
   }
 
-  /** At an opening brace: steps over the object if it is known. */
-  take(window: ByteWindow): number | undefined {
-    // The start of a call frame is its name, which is mostly enough to guess it in one pass.
+  /** At an opening brace: steps over the object and gives its number. `read` does so for a new one. */
+  take(window: ByteWindow, read: ReadObject): number {
     const guess = this.guessSlot(window);
-    let record = this.guesses[guess];
+    const record = this.guesses[guess];
     if (record === NO_RECORD || !this.matches(record, window)) {
-      record = this.find(window);
-      if (record === NO_RECORD) {
-        return undefined;
-      }
-      this.guesses[guess] = record;
+      return this.takeByText(window, guess, read);
     }
     window.position += this.records[record + LENGTH] | 0;
     return this.records[record + VALUE] | 0;
   }
 
-  /** Remembers the object from `start` up to the window's position, if it is flat. */
-  add(window: ByteWindow, start: number, value: number): void {
-    const { recordColumn, buckets } = this;
-    const length = this.measure(window, start);
-    const next = buckets[this.bucket];
-    const place = next === NO_RECORD ? 0 : this.records[next + PLACE_IN_BUCKET] + 1;
-    if (start + length !== window.position || length < BLOCK_BYTES || place >= OBJECTS_PER_BUCKET) {
-      return;
+  private takeByText(window: ByteWindow, guess: number, read: ReadObject): number {
+    const { bytes, position: start } = window;
+    const brace = bytes.indexOf(CLOSE_BRACE, start);
+    const end = brace >= 0 && brace < window.end ? brace + 1 : start;
+    const text = bytes.toString('utf8', start, end);
+    const record = this.recordOfText.get(text);
+    if (record !== undefined) {
+      this.guesses[guess] = record;
+      window.position = end;
+      return this.records[record + VALUE] | 0;
     }
-    buckets[this.bucket] = recordColumn.push(next);
-    recordColumn.push(place);
-    recordColumn.push(length);
-    recordColumn.push(value);
-    // The last block overlaps the one before, so that it ends where the object does.
-    const lastBlock = window.position - BLOCK_BYTES;
-    for (let at = start; at < lastBlock; at += BLOCK_BYTES) {
-      recordColumn.push(window.view.getFloat64(at, true));
+    const value = read(text, end);
+    const isFlat = window.position === end;
+    if (isFlat && end - start >= WORD_BYTES && this.recordOfText.size < MOST_OBJECTS) {
+      this.guesses[guess] = this.addRecord(window.view, start, end, value);
+      this.recordOfText.set(text, this.guesses[guess]);
     }
-    recordColumn.push(window.view.getFloat64(lastBlock, true));
-    this.records = recordColumn.toArray();
+    return value;
   }
 
-  private find(window: ByteWindow): number {
-    this.measure(window, window.position);
-    let record = this.buckets[this.bucket];
-    while (record !== NO_RECORD && !this.matches(record, window)) {
-      record = this.records[record + NEXT_IN_BUCKET] | 0;
+  private addRecord(view: DataView, start: number, end: number, value: number): number {
+    const { recordColumn } = this;
+    const record = recordColumn.length;
+    const records = recordColumn.roomFor(WORDS + Math.ceil((end - start) / WORD_BYTES));
+    records[record + LENGTH] = end - start;
+    records[record + VALUE] = value;
+    const lastWord = end - WORD_BYTES;
+    let word = record + WORDS;
+    for (let at = start; at < lastWord; at += WORD_BYTES) {
+      records[word++] = view.getFloat64(at, true);
     }
+    records[word] = view.getFloat64(lastWord, true);
+    recordColumn.length = word + 1;
+    this.records = records;
     return record;
   }
 
   private matches(record: number, { view, position, end }: ByteWindow): boolean {
     const { records } = this;
-    const lastBlock = position + (records[record + LENGTH] | 0) - BLOCK_BYTES;
-    if (lastBlock + BLOCK_BYTES > end) {
+    const lastWord = position + (records[record + LENGTH] | 0) - WORD_BYTES;
+    if (lastWord + WORD_BYTES > end) {
       return false;
     }
-    let block = record + BLOCKS;
-    for (let at = position; at < lastBlock; at += BLOCK_BYTES) {
-      if (view.getFloat64(at, true) !== records[block++]) {
+    let word = record + WORDS;
+    let at = position;
+    // V8 checks both arrays anew in each round, so four words share one.
+    for (; at + 3 * WORD_BYTES < lastWord; at += 4 * WORD_BYTES) {
+      if (
+        view.getFloat64(at, true) !== records[word++] ||
+        view.getFloat64(at + WORD_BYTES, true) !== records[word++] ||
+        view.getFloat64(at + 2 * WORD_BYTES, true) !== records[word++] ||
+        view.getFloat64(at + 3 * WORD_BYTES, true) !== records[word++]
+      ) {
         return false;
       }
     }
-    return view.getFloat64(lastBlock, true) === records[block];
+    for (; at < lastWord; at += WORD_BYTES) {
+      if (view.getFloat64(at, true) !== records[word++]) {
+        return false;
+      }
+    }
+    return view.getFloat64(lastWord, true) === records[word];
   }
 
   private guessSlot({ view, position, end }: ByteWindow): number {
     const stop = Math.min(position + GUESS_END, end);
     let hash = 0;
-    for (let at = position + GUESS_START; at < stop; at += BLOCK_BYTES) {
-      hash = mix(hash, view.getInt32(at, true), view.getInt32(at + 4, true));
+    for (let at = position + GUESS_START; at < stop; at += WORD_BYTES) {
+      const mixed = Math.imul(view.getInt32(at, true), 0x9e3779b1) ^ view.getInt32(at + 4, true);
+      hash = (((hash << 5) | (hash >>> 27)) + mixed) | 0;
     }
-    return this.slotOf(hash);
+    return Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) >>> (32 - this.guessBits);
   }
-
-  private slotOf(hash: number): number {
-    return Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) >>> (32 - this.bucketBits);
-  }
-
-  /** Gives the length up to and including the first closing brace, or 0 if there is none yet. */
-  private measure({ view, end }: ByteWindow, start: number): number {
-    let hash = 0;
-    for (let at = start; at < end; at += BLOCK_BYTES) {
-      const low = view.getInt32(at, true);
-      const high = view.getInt32(at + 4, true);
-      const inLow = markClosingBrace(low);
-      const inHigh = markClosingBrace(high);
-      if ((inLow | inHigh) !== 0) {
-        // `mark ^ (mark - 1)` has all bits up to the first mark, or all 32 if there is none.
-        const lowMask = inLow ^ (inLow - 1);
-        const highMask = inLow === 0 ? inHigh ^ (inHigh - 1) : 0;
-        hash = mix(hash, low & lowMask, high & highMask);
-        this.bucket = this.slotOf(hash);
-        return at - start + BLOCK_BYTES - ((Math.clz32(lowMask) + Math.clz32(highMask)) >> 3);
-      }
-      hash = mix(hash, low, high);
-    }
-    return 0;
-  }
-}
-
-/** Sets the top bit of the first byte that is a closing brace, and of none before it. */
-function markClosingBrace(word: number): number {
-  const zeroAtBrace = word ^ (CLOSE_BRACE * 0x01010101);
-  return (zeroAtBrace - 0x01010101) & ~zeroAtBrace & 0x80808080;
-}
-
-function mix(hash: number, low: number, high: number): number {
-  return (((hash << 5) | (hash >>> 27)) + (Math.imul(low, 0x9e3779b1) ^ high)) | 0;
 }

@@ -1,17 +1,19 @@
 import type { Column, NumberArray } from '../../model/column';
 import * as Byte from '../json/byte';
-import { takeIntegerRun } from '../json/integer-run';
+import { integerRunTaker } from '../json/integer-run';
 import type { JsonStream } from '../json/json-stream';
 import { ObjectCache } from '../json/object-cache';
 import { checkSampleCount } from '../limits';
 import { readHeadTree } from './head-tree';
 import { NodeReader } from './node-reader';
-import { takePlainNodes } from './plain-nodes';
+import { plainNodeTaker } from './plain-nodes';
 import { V8Profile } from './v8-profile';
 
 const CACHE_BITS = 16;
 /** The hits say how many samples will follow, but a damaged count must not claim all memory. */
 const MOST_SAMPLES_EXPECTED = 20_000_000;
+/** On the low side. */
+const USUAL_NODE_BYTES = 160;
 const MICROSECONDS_PER_SECOND = 1e6;
 
 /** Reads the members of a `.cpuprofile`, in any order. */
@@ -20,8 +22,11 @@ export class CpuProfileReader {
   private hasHead = false;
   private hasTimestamps = false;
   private isWithinSamples = false;
+  private readonly takeIntegerRun: (column: Column<NumberArray>) => void;
 
-  constructor(private readonly stream: JsonStream) {}
+  constructor(private readonly stream: JsonStream) {
+    this.takeIntegerRun = integerRunTaker(stream.scanner);
+  }
 
   /** Tells whether the member is one of this format. If not, its value is still to be read. */
   async readMember(key: string, firstByte: number): Promise<boolean> {
@@ -35,10 +40,12 @@ export class CpuProfileReader {
       case 'nodes': {
         const callFrames = new ObjectCache(CACHE_BITS);
         const nodes = new NodeReader(json, profile, callFrames);
+        const takePlainNodes = plainNodeTaker(json, profile, callFrames);
         profile.clearNodes();
+        profile.expectNodes(Math.ceil(stream.expectedBytes / USUAL_NODE_BYTES));
         await stream.elements(() => {
           nodes.readNode();
-          takePlainNodes(json, profile, callFrames);
+          takePlainNodes();
         });
         return true;
       }
@@ -96,7 +103,7 @@ export class CpuProfileReader {
     column.reserve(Math.max(this.profile.sampleNodeId.length, this.profile.timeDelta.length));
     return this.stream.elements(() => {
       column.push(readNumber());
-      takeIntegerRun(this.stream.scanner, column);
+      this.takeIntegerRun(column);
       checkSampleCount(column.length);
     });
   }

@@ -83,14 +83,8 @@ export class NodeReader {
 
   private callFrameIndex(): number {
     const { json } = this;
-    const known = json.peek() === Byte.OPEN_BRACE ? this.callFrames.take(json) : undefined;
-    if (known !== undefined) {
-      return known;
-    }
-    const start = json.position;
-    const index = this.profile.callFrames.push(readCallFrame(json)) - 1;
-    this.callFrames.add(json, start, index);
-    return index;
+    const read = (): number => this.profile.callFrames.push(readCallFrame(json)) - 1;
+    return json.peek() === Byte.OPEN_BRACE ? this.callFrames.take(json, read) : read();
   }
 }
 

@@ -1,101 +1,161 @@
 /**
  * The quick way through the nodes of a large profile. It takes only those that are spelled exactly
- * as V8 writes them, with a call frame seen before, and leaves any other to `NodeReader`.
+ * as V8 writes them, and leaves any other to `NodeReader`.
+ *
+ * The takers are closures because V8 compiles what a closure captured as constants.
  */
 import * as Byte from '../json/byte';
 import type { JsonScanner } from '../json/json-scanner';
 import type { ObjectCache } from '../json/object-cache';
 import { Phrase } from '../json/phrase';
+import type { CallFrame } from './call-frame';
 import type { V8Profile } from './v8-profile';
 
-const NEXT_NODE = new Phrase('},{"id":');
-const CALL_FRAME = new Phrase(',"callFrame":');
-const HIT_COUNT = new Phrase(',"hitCount":');
-const CHILDREN = new Phrase(',"children":[');
-const POSITION_TICKS = new Phrase(',"positionTicks"');
-const FIRST_LINE = new Phrase(':[{"line":');
-const NEXT_LINE = new Phrase('},{"line":');
-const TICKS = new Phrase(',"ticks":');
+/** A string with no escape in it. */
+const TEXT = String.raw`"([^"\\\x00-\x1f]*)"`;
+const POSITION = String.raw`(-1|0|[1-9]\d{0,8})`;
+const PLAIN_CALL_FRAME = new RegExp(
+  String.raw`^\{"functionName":${TEXT},"scriptId":"(\d+)","url":${TEXT},` +
+    String.raw`"lineNumber":${POSITION},"columnNumber":${POSITION}\}$`,
+);
 
-const LEAST_CHILD_BYTES = 2;
-const LEAST_OBJECT_BYTES = 20;
+/** Few, so that V8 has seen a batch end before it compiles the loop. */
+const BATCH_NODES = 64;
 const NOT_PLAIN = -1;
 
-/** Call it just after a node. */
-export function takePlainNodes(json: JsonScanner, profile: V8Profile, frames: ObjectCache): void {
-  const bytesLeft = json.end - json.position;
-  const objects = Math.ceil(bytesLeft / LEAST_OBJECT_BYTES);
-  const ids = profile.nodeId.roomFor(objects);
-  const callFrames = profile.callFrame.roomFor(objects);
-  const hitCounts = profile.hitCount.roomFor(objects);
-  const childrenEnds = profile.childrenEnd.roomFor(objects);
-  const ticksEnds = profile.ticksEnd.roomFor(objects);
-  const childIds = profile.childId.roomFor(Math.ceil(bytesLeft / LEAST_CHILD_BYTES));
-  const tickLines = profile.tickLine.roomFor(objects);
-  const tickCounts = profile.tickCount.roomFor(objects);
-
-  let nodes = profile.nodeId.length;
-  let children = profile.childId.length;
-  let ticks = profile.tickLine.length;
-  let closingBrace = --json.position;
-  while (NEXT_NODE.take(json)) {
-    const id = json.shortInteger();
-    const callFrame = CALL_FRAME.take(json) ? frames.take(json) : undefined;
-    const hitCount = HIT_COUNT.take(json) ? json.shortInteger() : NOT_PLAIN;
-    if (id < 0 || callFrame === undefined || hitCount < 0) {
-      break;
-    }
-    children = CHILDREN.take(json) ? takeChildren(json, childIds, children) : children;
-    ticks = POSITION_TICKS.take(json) ? takeTicks(json, tickLines, tickCounts, ticks) : ticks;
-    if (children < 0 || ticks < 0 || json.bytes[json.position] !== Byte.CLOSE_BRACE) {
-      break;
-    }
-    ids[nodes] = id;
-    callFrames[nodes] = callFrame;
-    hitCounts[nodes] = hitCount;
-    childrenEnds[nodes] = children;
-    ticksEnds[nodes++] = ticks;
-    closingBrace = json.position;
-  }
-  json.position = closingBrace + 1;
-  profile.setNodeCount(nodes);
-}
-
-/** Gives the row after the last. */
-function takeChildren(json: JsonScanner, ids: Int32Array, firstRow: number): number {
-  for (let row = firstRow; ;) {
-    const id = json.shortInteger();
-    if (id < 0) {
-      return NOT_PLAIN;
-    }
-    ids[row++] = id;
-    const after = json.bytes[json.position++];
-    if (after !== Byte.COMMA) {
-      return after === Byte.CLOSE_BRACKET ? row : NOT_PLAIN;
-    }
-  }
-}
-
-/** Gives the row after the last. */
-function takeTicks(
+/** Call the result just after a node. */
+export function plainNodeTaker(
   json: JsonScanner,
-  lines: Int32Array,
-  counts: Int32Array,
-  firstRow: number,
-): number {
-  let row = firstRow;
-  for (let more = FIRST_LINE.take(json); more; more = NEXT_LINE.take(json)) {
-    const line = json.shortInteger();
-    const count = TICKS.take(json) ? json.shortInteger() : NOT_PLAIN;
-    if (line < 0 || count < 0) {
+  profile: V8Profile,
+  cache: ObjectCache,
+): () => void {
+  const nextNode = new Phrase('},{"id":');
+  const hitCountKey = new Phrase(',"hitCount":');
+  const takeCallFrame = callFrameTaker(json, profile.callFrames, cache);
+  const takeChildren = childrenTaker(json);
+  const takeTicks = ticksTaker(json);
+
+  /** Tells whether more may follow. */
+  function takeBatch(): boolean {
+    const ids = profile.nodeId.roomFor(BATCH_NODES);
+    const callFrames = profile.callFrame.roomFor(BATCH_NODES);
+    const hitCounts = profile.hitCount.roomFor(BATCH_NODES);
+    const childrenEnds = profile.childrenEnd.roomFor(BATCH_NODES);
+    const ticksEnds = profile.ticksEnd.roomFor(BATCH_NODES);
+    // A node that needs more room than these have is left to `NodeReader`, which makes it.
+    const childIds = profile.childId.roomFor(BATCH_NODES);
+    const tickLines = profile.tickLine.roomFor(BATCH_NODES);
+    const tickCounts = profile.tickCount.roomFor(BATCH_NODES);
+
+    let nodes = profile.nodeId.length;
+    let children = profile.childId.length;
+    let ticks = profile.tickLine.length;
+    const batchEnd = nodes + BATCH_NODES;
+    let closingBrace = --json.position;
+    while (nodes < batchEnd && nextNode.take(json)) {
+      const id = json.shortInteger();
+      const callFrame = takeCallFrame();
+      const hitCount = hitCountKey.take(json) ? json.shortInteger() : NOT_PLAIN;
+      if (id < 0 || callFrame < 0 || hitCount < 0) {
+        break;
+      }
+      children = takeChildren(childIds, children);
+      ticks = takeTicks(tickLines, tickCounts, ticks);
+      if (children < 0 || ticks < 0 || json.bytes[json.position] !== Byte.CLOSE_BRACE) {
+        break;
+      }
+      ids[nodes] = id;
+      callFrames[nodes] = callFrame;
+      hitCounts[nodes] = hitCount;
+      childrenEnds[nodes] = children;
+      ticksEnds[nodes++] = ticks;
+      closingBrace = json.position;
+    }
+    json.position = closingBrace + 1;
+    profile.setNodeCount(nodes);
+    return nodes === batchEnd;
+  }
+  return () => {
+    let hasMore = true;
+    while (hasMore) {
+      hasMore = takeBatch();
+    }
+  };
+}
+
+/** The result gives a row of `callFrames`. */
+function callFrameTaker(
+  json: JsonScanner,
+  callFrames: CallFrame[],
+  cache: ObjectCache,
+): () => number {
+  const key = new Phrase(',"callFrame":');
+  // A regular expression is quick from its first use, where `NodeReader` waits to be compiled.
+  const takeNew = (text: string, end: number): number => {
+    const match = PLAIN_CALL_FRAME.exec(text);
+    if (!match) {
       return NOT_PLAIN;
     }
-    lines[row] = line;
-    counts[row++] = count;
-  }
-  const { bytes, position } = json;
-  const isClosed =
-    bytes[position] === Byte.CLOSE_BRACE && bytes[position + 1] === Byte.CLOSE_BRACKET;
-  json.position += 2;
-  return isClosed && row > firstRow ? row : NOT_PLAIN;
+    json.position = end;
+    callFrames.push({
+      functionName: match[1],
+      scriptId: match[2],
+      url: match[3],
+      lineNumber: Number(match[4]),
+      columnNumber: Number(match[5]),
+    });
+    return callFrames.length - 1;
+  };
+  return () => (key.take(json) ? cache.take(json, takeNew) : NOT_PLAIN);
+}
+
+/** The result gives the row after the last that it wrote. */
+function childrenTaker(json: JsonScanner): (ids: Int32Array, firstRow: number) => number {
+  const key = new Phrase(',"children":[');
+  return (ids, firstRow) => {
+    if (!key.take(json)) {
+      return firstRow;
+    }
+    for (let row = firstRow; ;) {
+      const id = json.shortInteger();
+      if (id < 0 || row === ids.length) {
+        return NOT_PLAIN;
+      }
+      ids[row++] = id;
+      const after = json.bytes[json.position++];
+      if (after !== Byte.COMMA) {
+        return after === Byte.CLOSE_BRACKET ? row : NOT_PLAIN;
+      }
+    }
+  };
+}
+
+/** The result gives the row after the last that it wrote. */
+function ticksTaker(
+  json: JsonScanner,
+): (lines: Int32Array, counts: Int32Array, firstRow: number) => number {
+  const key = new Phrase(',"positionTicks"');
+  const firstLine = new Phrase(':[{"line":');
+  const nextLine = new Phrase('},{"line":');
+  const countKey = new Phrase(',"ticks":');
+  return (lines, counts, firstRow) => {
+    if (!key.take(json)) {
+      return firstRow;
+    }
+    let row = firstRow;
+    for (let more = firstLine.take(json); more; more = nextLine.take(json)) {
+      const line = json.shortInteger();
+      const count = countKey.take(json) ? json.shortInteger() : NOT_PLAIN;
+      if (line < 0 || count < 0 || row === lines.length) {
+        return NOT_PLAIN;
+      }
+      lines[row] = line;
+      counts[row++] = count;
+    }
+    const { bytes, position } = json;
+    const isClosed =
+      bytes[position] === Byte.CLOSE_BRACE && bytes[position + 1] === Byte.CLOSE_BRACKET;
+    json.position += 2;
+    return isClosed && row > firstRow ? row : NOT_PLAIN;
+  };
 }

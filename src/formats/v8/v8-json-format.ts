@@ -21,8 +21,8 @@ export const v8JsonFormat: Format = {
   name: '.cpuprofile, Chrome trace',
   recognises: (head) => /^\s*(\{\s*("|\}|$)|\[\s*(\{|\]|$))/.test(new TextDecoder().decode(head)),
 
-  async read({ path, chunks }, builder) {
-    const document = new V8Document(new JsonStream(chunks));
+  async read({ path, chunks, fileBytes }, builder) {
+    const document = new V8Document(new JsonStream(chunks, fileBytes));
     const fault = await document.read();
     const threads = document.threads(path, builder);
     if (fault && !threads.some(({ profile }) => profile.hasSamples)) {

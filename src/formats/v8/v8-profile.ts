@@ -73,6 +73,14 @@ export class V8Profile {
     this.tickLine.length = this.tickCount.length = nodes === 0 ? 0 : this.ticksEnd.get(nodes - 1);
   }
 
+  /** Makes room for about that many, which saves copying. */
+  expectNodes(nodes: number): void {
+    const ofNodes = [this.nodeId, this.callFrame, this.hitCount, this.childrenEnd, this.ticksEnd];
+    for (const column of [...ofNodes, this.childId, this.tickLine, this.tickCount]) {
+      column.reserve(nodes);
+    }
+  }
+
   clearNodes(): void {
     this.callFrames.length = this.parentId.length = 0;
     this.setNodeCount(0);

@@ -76,7 +76,7 @@ async function* inChunks(text: string, random: Random, longest: number) {
 
 async function readStreaming(chunks: AsyncIterable<Uint8Array>) {
   // With so little in hand, most elements still meet the end of a chunk.
-  const stream = new JsonStream(chunks, 4);
+  const stream = new JsonStream(chunks, 0, 4);
   const reader = new CpuProfileReader(stream);
   await stream.start();
   await stream.members(async (key) => {
@@ -150,23 +150,42 @@ test('the reader agrees with JSON.parse on any spelling, cut anywhere', async ()
   await fc.assert(agrees, { seed: 8, numRuns: 400 });
 });
 
-test('call frames that differ in one byte stay apart, however many there are', async () => {
-  const nodes = Array.from({ length: 20_000 }, (_, id) => {
-    const url = 'x'.repeat(id % 50) + (id % 7) + 'x'.repeat(49 - (id % 50));
+// Only a node with a hit count is spelled as V8 would, and takes the quick way.
+test.each([undefined, 1])(
+  'call frames that differ in one byte stay apart, however many there are (hits: %s)',
+  async (hitCount) => {
+    const nodes = Array.from({ length: 20_000 }, (_, id) => {
+      const url = 'x'.repeat(id % 50) + (id % 7) + 'x'.repeat(49 - (id % 50));
+      const position = { lineNumber: (id % 29) - 1, columnNumber: 0 };
+      return { id, callFrame: { functionName: 'é', scriptId: '1', url, ...position }, hitCount };
+    });
+    const samples = nodes.map(({ id }) => id);
+    const value = { nodes, startTime: 0, endTime: 1, samples, timeDeltas: samples };
+    const streamed = await readStreaming(inChunks(JSON.stringify(value), seededRandom(8), 99_999));
+    expect(JSON.stringify(contentOf(streamed))).toBe(
+      JSON.stringify(contentOf(fromInspectorProfile(value))),
+    );
+    expect(streamed.callFrames).toHaveLength(
+      new Set(nodes.map((node) => JSON.stringify(node.callFrame))).size,
+    );
+  },
+);
+
+test('reading goes on after a node that outgrows the window', async () => {
+  const nodes = Array.from({ length: 900 }, (_, id) => {
+    const functionName = id === 300 ? 'x'.repeat(5_000_000) : `f${id % 9}`;
     return {
       id,
-      callFrame: { functionName: 'f', scriptId: '1', url, lineNumber: id % 29, columnNumber: 0 },
+      callFrame: { functionName, scriptId: '1', url: 'a.js', lineNumber: 1, columnNumber: 2 },
+      hitCount: 1,
+      children: [id + 1],
+      positionTicks: [{ line: id, ticks: 1 }],
     };
   });
   const samples = nodes.map(({ id }) => id);
   const value = { nodes, startTime: 0, endTime: 1, samples, timeDeltas: samples };
   const streamed = await readStreaming(inChunks(JSON.stringify(value), seededRandom(8), 99_999));
-  expect(JSON.stringify(contentOf(streamed))).toBe(
-    JSON.stringify(contentOf(fromInspectorProfile(value))),
-  );
-  expect(streamed.callFrames).toHaveLength(
-    new Set(nodes.map((node) => JSON.stringify(node.callFrame))).size,
-  );
+  expect(contentOf(streamed)).toEqual(contentOf(fromInspectorProfile(value)));
 });
 
 test.each([
