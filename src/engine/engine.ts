@@ -1,7 +1,6 @@
 /** The one way in for the CLI, the server and the library. */
 import { basename } from 'node:path';
-import { readProfile } from '../formats/read-profile';
-import { isRecordingFolder, openRecording } from '../formats/recording/open-recording';
+import { isRecording, readProfile } from '../formats/read-profile';
 import type { Profile } from '../model/profile';
 import type { Progress } from '../model/progress';
 import type { Workspace } from '../sources/paths/local-files';
@@ -41,7 +40,7 @@ export async function openRun(
   workspace: Workspace,
   progress?: Progress,
 ): Promise<Run> {
-  if (paths.length === 1 && (await isRecordingFolder(paths[0]))) {
+  if (await isRecording(paths)) {
     return (await followRecording(paths[0], workspace))(progress);
   }
   const profile = await readProfile(paths, progress);
@@ -50,6 +49,7 @@ export async function openRun(
 
 /** Each look at a recording in progress reads only what is new. */
 export async function followRecording(folder: string, workspace: Workspace): Promise<RunSource> {
+  const { openRecording } = await import('../formats/recording/open-recording');
   const reader = await openRecording(folder);
   const resolver = new SourceResolver({ ...workspace, live: true });
   return async (progress) =>

@@ -18,11 +18,9 @@ interface ListedFile {
 /** Opens a run, a recording's folder, or any number of profiles and folders of them as one run. */
 export async function readProfile(paths: string[], progress: Progress = {}): Promise<Profile> {
   try {
-    if (paths.length === 1 && (await stat(paths[0])).isDirectory()) {
-      const { isRecordingFolder, openRecording } = await import('./recording/open-recording');
-      if (await isRecordingFolder(paths[0])) {
-        return await (await openRecording(paths[0])).read(progress);
-      }
+    if (await isRecording(paths)) {
+      const { openRecording } = await import('./recording/open-recording');
+      return await (await openRecording(paths[0])).read(progress);
     }
     return await readFiles(await listFiles(paths), paths, progress);
   } catch (error) {
@@ -33,6 +31,16 @@ export async function readProfile(paths: string[], progress: Progress = {}): Pro
     const { path = paths.join(', ') } = error as NodeJS.ErrnoException;
     throw new InputError(`Cannot read ${path} (${cause}); check its path and permissions.`);
   }
+}
+
+/** Whether they name one recording's folder. For a file, the readers of those are not loaded. */
+export async function isRecording(paths: string[]): Promise<boolean> {
+  const entry = paths.length === 1 ? await stat(paths[0]).catch(() => undefined) : undefined;
+  if (!entry?.isDirectory()) {
+    return false;
+  }
+  const { isRecordingFolder } = await import('./recording/open-recording');
+  return isRecordingFolder(paths[0]);
 }
 
 async function listFiles(paths: string[]): Promise<ListedFile[]> {
