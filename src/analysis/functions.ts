@@ -68,13 +68,14 @@ export function functionRow(slice: Slice, sums: SelfAndTotal, func: FunctionInde
   if (functions.name[func] === undefined) {
     throw new InputError('This run has no such function; choose one from its Functions table.');
   }
-  const tiers = namedFigures(slice, tiersOf(slice).get(func) ?? []);
+  const tiers = tiersOf(slice).get(func);
+  const gaps = gapsOf(slice).get(func);
   return Object.assign(slice.index.functionRef(func), {
     endLine: positionOrNull(functions.endLine[func]),
     self: slice.figure(sums.self.amount(func)),
     total: knows.stacks ? slice.figure(sums.total.amount(func)) : null,
-    tiers: tiers.length > 1 ? tiers : [],
-    unplaced: namedFigures(slice, gapsOf(slice).get(func) ?? []),
+    tiers: tiers && tiers.size > 1 ? namedFigures(slice, tiers) : [],
+    unplaced: gaps ? namedFigures(slice, gaps) : [],
   });
 }
 

@@ -109,12 +109,18 @@ export class ProfileIndex {
   }
 
   functionRef(func: FunctionIndex): FunctionRef {
-    const { script, line } = this.profile.functions;
+    const { functions } = this.profile;
+    const { script, file, line } = this.place(functions.script[func], functions.line[func]);
+    const origin = this.origin(func);
+    // Spreading the two would take most of a large table's time.
     return {
       functionId: func,
       name: this.nameOf(func),
-      ...this.place(script[func], line[func]),
-      ...this.origin(func),
+      script,
+      file,
+      line,
+      category: origin.category,
+      package: origin.package,
     };
   }
 

@@ -1,7 +1,8 @@
 /** Each `--view`: where its rows come from, and how they read as JSON and as a table. */
-import { flatFigure, flatSelfAndTotal, flatTotal, InputError } from '../engine/engine';
+import { flatFigure, InputError, withSelfAndTotal, withTotal } from '../engine/engine';
 import type {
   Figure,
+  FlatRow,
   FunctionRef,
   Metric,
   NamedFigure,
@@ -68,13 +69,12 @@ function selfAndTotalColumns(metric: Metric): TextColumn<SelfAndTotal>[] {
 const FUNCTION_COLUMN: TextColumn<{ name: string }> = { heading: 'function', cell: (r) => r.name };
 const PLACE_COLUMN: TextColumn<Place> = { heading: 'place', cell: placeText };
 
-function identity({ name, file, line, category }: Omit<FunctionRef, 'package'>): object {
+function identity({ name, file, line, category }: Omit<FunctionRef, 'package'>): FlatRow {
   return { name, file, line, category };
 }
 
-/** Before Node 22, adding to a spread object is many times slower than `Object.assign`. */
 function withFigures(row: Omit<FunctionRef, 'package'> & SelfAndTotal, metric: Metric): object {
-  return Object.assign(identity(row), flatSelfAndTotal(row, metric));
+  return withSelfAndTotal(identity(row), row, metric);
 }
 
 function namedJson({ name, ...figure }: NamedFigure, metric: Metric): object {
@@ -130,7 +130,7 @@ function calls(side: 'callers' | 'callees'): ReportView {
     const { metric } = page.basis;
     print({
       page,
-      json: (row) => Object.assign(identity(row), flatTotal(row.total, metric)),
+      json: (row) => withTotal(identity(row), row.total, metric),
       columns: [
         ...figureColumns<{ total: Figure }>('total', metric, ({ total }) => total),
         FUNCTION_COLUMN,

@@ -13,7 +13,7 @@ export type * from '../analysis/view-types';
 export { InputError } from '../model/input-error';
 export { LineTracker, type TrackedLine } from '../sources/line-tracker';
 export { deriveSourceRoot } from '../sources/source-roots';
-export { flatFigure, flatSelfAndTotal, flatTotal, rounded, type FlatRow } from './flat-figures';
+export { flatFigure, rounded, withSelfAndTotal, withTotal, type FlatRow } from './flat-figures';
 export type { ExportFormat } from './run';
 export type { Comparison, Progress, Run, Workspace };
 

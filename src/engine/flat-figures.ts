@@ -22,16 +22,25 @@ export function flatFigure(figure: Figure | null, metric: Metric): FlatRow {
   };
 }
 
-export function flatTotal(total: Figure | null, metric: Metric): FlatRow {
+/** Adds the fields to `row`. Joining objects, by a spread or `Object.assign`, is far slower. */
+export function withTotal(row: FlatRow, total: Figure | null, metric: Metric): FlatRow {
   const { samples, ms, value, percent } = flatFigure(total, metric);
-  return { totalSamples: samples, totalMs: ms, totalValue: value, totalPercent: percent };
+  row.totalSamples = samples;
+  row.totalMs = ms;
+  row.totalValue = value;
+  row.totalPercent = percent;
+  return row;
 }
 
-export function flatSelfAndTotal(
+export function withSelfAndTotal(
+  row: FlatRow,
   { self, total }: { self: Figure; total: Figure | null },
   metric: Metric,
 ): FlatRow {
   const { samples, ms, value, percent } = flatFigure(self, metric);
-  const flat = { selfSamples: samples, selfMs: ms, selfValue: value, selfPercent: percent };
-  return Object.assign(flat, flatTotal(total, metric));
+  row.selfSamples = samples;
+  row.selfMs = ms;
+  row.selfValue = value;
+  row.selfPercent = percent;
+  return withTotal(row, total, metric);
 }
