@@ -60,7 +60,8 @@ export class TickPlacer {
     const endOfLine = script?.outline?.lines.spanOf(line).end ?? 0;
     if (nodeVersion === undefined) {
       // Any Node may have made the profile. Entering a function costs little beside a loop in it.
-      return code?.kind === 'function' && (code.contents.firstLoop ?? 0) >= endOfLine;
+      const contents = code?.kind === 'function' ? script?.outline?.contentsOf(code) : undefined;
+      return contents !== undefined && (contents.firstLoop ?? 0) >= endOfLine;
     }
     const hasMoreLines = !code || code.end > endOfLine;
     return (

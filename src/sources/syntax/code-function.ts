@@ -12,7 +12,7 @@ export interface CodeFunction extends FunctionNames {
   bodyStart: number;
   end: number;
   /** Until the body is parsed, with the keywords that it must be parsed under. */
-  unparsed?: { body: Body; keywords: string };
+  unparsed?: { body: Body; keywords: string; isBare?: boolean };
   /** Read it through `Outline.contentsOf`, which parses the body first. */
   contents: Contents;
 }

@@ -12,8 +12,8 @@ export interface Body {
 
 interface OpenBracket {
   closer: string;
-  /** The brackets of `if (…)` and the like, which no function body follows. */
-  isCondition?: boolean;
+  /** Of a round bracket: the end of the code before it. */
+  codeEnd?: number;
   isTemplate?: boolean;
   /** The list that was being filled before this body began. */
   siblings?: Body[];
@@ -41,13 +41,23 @@ export function findFunctionBodies(text: string): Body[] {
   return new Scanner(text).scan() ?? [];
 }
 
+/** A comment, a function, a class, or a brace that may open an object, which may have a method. */
+const MORE_THAN_STATEMENTS =
+  /\/[/*]|<!--|-->|=>|function|class|\{(?<!(?:\)|\b(?:else|try|finally|do))\s*\{)/;
+
+/** True only if the body surely holds no comment and no function. This is no mere hint. */
+export function isBare(text: string, { start, end }: Body): boolean {
+  return !MORE_THAN_STATEMENTS.test(text.slice(start + 1, end));
+}
+
 class Scanner {
   private readonly open: OpenBracket[] = [];
   private bodies: Body[] = [];
   private position = 0;
   /** Just after the last character that was neither white space nor comment. */
   private codeEnd = 0;
-  private conditionEnd = -1;
+  /** The round brackets that closed last. */
+  private lastRound = { codeEndBefore: 0, end: -1 };
 
   constructor(private readonly text: string) {}
 
@@ -79,15 +89,21 @@ class Scanner {
     }
   }
 
-  private get codeBefore(): string {
-    return this.text.slice(Math.max(0, this.codeEnd - LONGEST_KEYWORD), this.codeEnd);
+  private codeBefore(end: number = this.codeEnd): string {
+    return this.text.slice(Math.max(0, end - LONGEST_KEYWORD), end);
+  }
+
+  /** Such as the brackets of `if (…)`, which no function body follows. */
+  private isAfterCondition(): boolean {
+    const { codeEndBefore, end } = this.lastRound;
+    return this.codeEnd === end && CONDITION_KEYWORD.test(this.codeBefore(codeEndBefore));
   }
 
   /** False if the text has stopped making sense. */
   private read(character: string, at: number): boolean {
     switch (character) {
       case '(':
-        this.open.push({ closer: ')', isCondition: CONDITION_KEYWORD.test(this.codeBefore) });
+        this.open.push({ closer: ')', codeEnd: this.codeEnd });
         return true;
       case '{':
         this.openBrace(at);
@@ -103,17 +119,15 @@ class Scanner {
   }
 
   private expectsValue(): boolean {
-    const before = this.codeBefore;
+    const before = this.codeBefore();
     return (
-      this.codeEnd === this.conditionEnd ||
-      !END_OF_VALUE.test(before) ||
-      KEYWORD_BEFORE_VALUE.test(before)
+      this.isAfterCondition() || !END_OF_VALUE.test(before) || KEYWORD_BEFORE_VALUE.test(before)
     );
   }
 
   private openBrace(start: number): void {
-    const before = this.codeBefore;
-    if (before.endsWith('=>') || (before.endsWith(')') && this.codeEnd !== this.conditionEnd)) {
+    const before = this.codeBefore();
+    if (before.endsWith('=>') || (before.endsWith(')') && !this.isAfterCondition())) {
       const body: Body = { start, end: start, inner: [] };
       this.bodies.push(body);
       this.open.push({ closer: '}', siblings: this.bodies });
@@ -128,8 +142,8 @@ class Scanner {
     if (bracket?.closer !== character) {
       return false;
     }
-    if (bracket.isCondition) {
-      this.conditionEnd = this.position;
+    if (bracket.codeEnd !== undefined) {
+      this.lastRound = { codeEndBefore: bracket.codeEnd, end: this.position };
     } else if (bracket.siblings) {
       this.bodies = bracket.siblings;
       const body = this.bodies[this.bodies.length - 1];

@@ -7,7 +7,7 @@ import {
   type TextLines,
 } from '../../model/text-lines';
 import { emptyContents, TOP_LEVEL_NAME, type CodeFunction, type Contents } from './code-function';
-import { findFunctionBodies } from './function-bodies';
+import { findFunctionBodies, isBare } from './function-bodies';
 import { Mark, readContents, type Source } from './read-contents';
 
 const COMMON_PLUGINS: ParserPlugin[] = [
@@ -63,7 +63,7 @@ export class Outline {
   functionAt(offset: number): CodeFunction {
     let func = this.topLevel;
     for (;;) {
-      const { functions } = offset < func.bodyStart ? func.contents : this.contentsOf(func);
+      const functions = offset < func.bodyStart ? func.contents.functions : this.functionsIn(func);
       const inner = holding(functions, offset);
       if (!inner) {
         return func;
@@ -113,7 +113,7 @@ export class Outline {
       return [];
     }
     const spans: Span[] = [];
-    for (const inner of overlapping(this.contentsOf(func).functions, rest)) {
+    for (const inner of overlapping(this.functionsIn(func), rest)) {
       spans.push({ start: rest.start, end: inner.start });
       rest.start = inner.end;
     }
@@ -130,7 +130,8 @@ export class Outline {
 
   hasCodeOn(line: number): boolean {
     const span = this.lines.spanOf(line);
-    this.parseUpTo(span.start);
+    // This marks the comments around it.
+    this.functionAt(span.start);
     return this.hasCode(span);
   }
 
@@ -153,9 +154,18 @@ export class Outline {
     return name === '' ? undefined : this.byName.get(name);
   }
 
+  /** Many bodies are bare, and then there is nothing that parsing could add to this. */
+  private functionsIn(func: CodeFunction): CodeFunction[] {
+    const { unparsed } = func;
+    if (unparsed) {
+      unparsed.isBare ??= isBare(this.source.text, unparsed.body);
+    }
+    return (unparsed?.isBare ? func.contents : this.contentsOf(func)).functions;
+  }
+
   /** The marks at an offset are set once every body around it is parsed. */
   private parseUpTo(offset: number): void {
-    this.functionAt(offset);
+    this.contentsOf(this.functionAt(offset));
   }
 
   private hasCode({ start, end }: Span, code = /\S/): boolean {
@@ -170,7 +180,8 @@ export class Outline {
 }
 
 function holding(functions: CodeFunction[], offset: number): CodeFunction | undefined {
-  return overlapping(functions, { start: offset, end: offset + 1 }).at(0);
+  const next = functions.at(countWhile(functions, (func) => func.end <= offset));
+  return next && next.start <= offset ? next : undefined;
 }
 
 function overlapping(functions: CodeFunction[], { start, end }: Span): CodeFunction[] {

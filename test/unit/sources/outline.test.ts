@@ -91,3 +91,46 @@ describe('parsing one body at a time', () => {
     ).toEqual(endsByTypeScript(text));
   });
 });
+
+describe('a body that may need no parsing', () => {
+  const outlineOf = (text: string) => Outline.of(text, new TextLines(text), 'a.js')!;
+
+  /** For each line: whether it has code, and which function starts its last token. */
+  function factsOfLines(text: string, outline: Outline) {
+    return text.split('\n').map((content, index) => {
+      const line = index + 1;
+      const func = outline.functionAt(outline.lines.spanOf(line).start + content.search(/\S?\s*$/));
+      return [line, func.start, outline.ownsLine(func, line), outline.hasCodeOn(line)];
+    });
+  }
+
+  function expectSameAsParsed(text: string) {
+    const parsed = outlineOf(text);
+    parsed.onlyFunctionNamed('any');
+    expect(factsOfLines(text, outlineOf(text))).toEqual(factsOfLines(text, parsed));
+  }
+
+  const around = (code: string) => `function f() {\nwork('${'x'.repeat(40)}');\n${code}\n}\n`;
+
+  it.each([
+    '// note',
+    '/*\nnote\n*/',
+    'x = () =>\nb',
+    'x = function () {\nb\n}',
+    'x = class extends (A) {\nm() {\nb\n}\n}',
+    'x = {\ncatch(error) {\nb\n}\n}',
+    'x = undo\n({\nm() {\nb\n}\n})',
+  ])('is parsed if it holds %j', (code) => expectSameAsParsed(around(code)));
+
+  it('is left alone if it holds only statements', () => {
+    const text = around('if (a) {\nb(c / 2);\n} else {\n\ntry {\nd();\n} finally {\n}\n}');
+    const outline = outlineOf(text);
+    factsOfLines(text, outline);
+    expect(outline.topLevel.contents.functions[0].unparsed).toBeDefined();
+    expectSameAsParsed(text);
+  });
+
+  it.each(['commander/lib/command.js', 'ws/lib/websocket.js'])('changes nothing in %s', (path) =>
+    expectSameAsParsed(readFileSync(join(ROOT, 'node_modules', path), 'utf8')),
+  );
+});
