@@ -55,18 +55,27 @@ export class ProfileRewriter {
   /** `places` are outermost first. */
   replaceFrame(frame: FrameIndex, places: ShownPlace[]): void {
     const tier = this.profile.frames.tier[frame];
-    const callers = places.slice(0, -1).map(() => this.frameCount++);
-    [...callers, frame].forEach((row, index) => {
-      const { func, line, column, lineGap } = places[index];
-      this.frames.function.set(row, this.addFunction(func));
-      this.frames.line.set(row, this.inEditor(line, func.file));
-      this.frames.column.set(row, column);
-      this.frames.tier.set(row, tier);
-      this.frames.lineGap.set(row, lineGap);
-    });
-    if (callers.length > 0) {
+    const innermost = places.length - 1;
+    this.setFrame(frame, places[innermost], tier);
+    if (innermost > 0) {
+      const callers = places.slice(0, innermost).map((place) => {
+        this.setFrame(this.frameCount, place, tier);
+        return this.frameCount++;
+      });
       this.addedCallers.set(frame, callers);
     }
+  }
+
+  private setFrame(
+    row: FrameIndex,
+    { func, line, column, lineGap }: ShownPlace,
+    tier: number,
+  ): void {
+    this.frames.function.set(row, this.addFunction(func));
+    this.frames.line.set(row, this.inEditor(line, func.file));
+    this.frames.column.set(row, column);
+    this.frames.tier.set(row, tier);
+    this.frames.lineGap.set(row, lineGap);
   }
 
   /** `newFunctions` gives the new row of each function of the input. */

@@ -62,8 +62,9 @@ export async function resolveWithSources(job: Resolution, progress: Progress): P
     const hasTicks = profile.knows.positions === 'line-totals' && !func.script?.isChanged;
     const chains = hasTicks ? placer.place(func, places) : places.map((place) => [place]);
     framesOf[index].forEach((frame, row) => {
-      const shown = chains[row].flatMap((place) => shownPlaces.of(place));
-      rewriter.replaceFrame(frame, hasTicks ? shown.concat(waitUnder(places[row])) : shown);
+      const shown = shownPlaces.ofChain(chains[row]);
+      const wait = hasTicks ? waitUnder(places[row]) : undefined;
+      rewriter.replaceFrame(frame, wait ? [...shown, wait] : shown);
     });
   });
   return rewriter.build(newFunctions);

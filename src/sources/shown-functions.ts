@@ -18,8 +18,11 @@ export class ShownFunctions {
   constructor(private readonly outlines: Outlines) {}
 
   of(func: RanFunction): ShownFunction {
-    const shown = this.shown.get(func) ?? this.describe(func);
-    this.shown.set(func, shown);
+    let shown = this.shown.get(func);
+    if (!shown) {
+      shown = this.describe(func);
+      this.shown.set(func, shown);
+    }
     return shown;
   }
 

@@ -24,8 +24,13 @@ export class ShownPlaces {
     private readonly isExact: boolean,
   ) {}
 
+  /** Outermost first. Nearly every chain is one place, for which `flatMap` is slow. */
+  ofChain(chain: RanPlace[]): ShownPlace[] {
+    return chain.length === 1 ? this.of(chain[0]) : chain.flatMap((place) => this.of(place));
+  }
+
   /** Two frames if a bundler had moved the code out of its original function, else one. */
-  of(place: RanPlace): ShownPlace[] {
+  private of(place: RanPlace): ShownPlace[] {
     const func = this.functions.of(place.func);
     const { script } = place.func;
     if (!script || place.line === 0) {

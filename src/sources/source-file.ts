@@ -26,9 +26,9 @@ export class Outlines {
   }
 
   of(file: SourceFile): Outline | undefined {
-    const lines = this.linesOf(file);
-    if (lines && !this.outlines.has(file)) {
-      this.outlines.set(file, Outline.of(file.text ?? '', lines, file.location));
+    if (!this.outlines.has(file)) {
+      const lines = this.linesOf(file);
+      this.outlines.set(file, lines && Outline.of(file.text ?? '', lines, file.location));
     }
     return this.outlines.get(file);
   }

@@ -1,5 +1,5 @@
 import { readdirSync, type Dirent } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 
 /** The walk goes level by level and stops here, in case the "workspace" is a whole disk. */
 const MOST_ENTRIES = 200_000;
@@ -17,6 +17,8 @@ export function indexWorkspace(workspaceFolders: string[]): WorkspaceIndex {
   const folders = new Set(workspaceFolders);
   let entriesLeft = MOST_ENTRIES;
   for (const folder of folders) {
+    // Joining each entry's path anew would take as long as listing it.
+    const prefix = join(folder, sep);
     for (const entry of entriesOf(folder)) {
       if (entriesLeft-- === 0) {
         return index;
@@ -26,10 +28,10 @@ export function indexWorkspace(workspaceFolders: string[]): WorkspaceIndex {
       } else if (!entry.isDirectory()) {
         const name = entry.name.toLowerCase();
         const namesakes = index.filesByName.get(name) ?? [];
-        namesakes.push(join(folder, entry.name));
+        namesakes.push(prefix + entry.name);
         index.filesByName.set(name, namesakes);
       } else if (!entry.name.startsWith('.')) {
-        folders.add(join(folder, entry.name));
+        folders.add(prefix + entry.name);
       }
     }
   }
