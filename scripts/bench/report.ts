@@ -80,10 +80,10 @@ async function timeToHeat(workbench: Workbench, name: string): Promise<Measureme
   await workbench.openFile('src/part-0.js');
   // Lets the workbench finish its own start.
   await sleep(5000);
-  await new ReportPage(workbench).explorerMenu(name, 'Open as Profile');
-  const started = performance.now();
-  await workbench.editor('part-0.js').locator('.view-line [class*=ced-]').first().waitFor();
-  const seconds = (performance.now() - started) / 1000;
+  const [seconds] = await Promise.all([
+    secondsUntilDecorated(workbench.editor('part-0.js')),
+    new ReportPage(workbench).explorerMenu(name, 'Open as Profile'),
+  ]);
   if ((await workbench.heatCells('part-0.js')).length === 0) {
     throw new Error('The editor was decorated, but shows no heat.');
   }
@@ -94,6 +94,21 @@ async function timeToHeat(workbench: Workbench, name: string): Promise<Measureme
     unit: 's',
     atMost: HEAT_LIMIT_SECONDS,
   };
+}
+
+/** From the last click to the frame that has it. Polling from outside can be half a second late. */
+function secondsUntilDecorated(editor: Locator): Promise<number> {
+  return editor.evaluate(async (element) => {
+    let clickedAt = NaN;
+    addEventListener('mouseup', (event) => (clickedAt = event.timeStamp), { capture: true });
+    while (!element.querySelector('.view-line [class*=ced-]')) {
+      await new Promise((changed) =>
+        new MutationObserver(changed).observe(element, { childList: true, subtree: true }),
+      );
+    }
+    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+    return (performance.now() - clickedAt) / 1000;
+  });
 }
 
 async function memoryAfterClosing(workbench: Workbench): Promise<Measurement> {
