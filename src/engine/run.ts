@@ -50,7 +50,7 @@ export class Run {
   async export(selection: Selection, format: ExportFormat, path: string): Promise<void> {
     switch (format) {
       case 'heatline':
-        return writeRun(this.recorded, path);
+        return writeRun(withSources(this.recorded, this.resolved), path);
       case 'heatline-without-sources':
         return writeRun(withoutSources(this.resolved), path);
       case 'csv':
@@ -59,6 +59,21 @@ export class Run {
         return exportProfile(selectedProfile(this.views.slice(selection)), format, path);
     }
   }
+}
+
+/**
+ * A recording holds its own sources. Another tool's profile took them from this disk, so it is saved
+ * as it is shown. If none was found, it stays as it was read, for a machine that has them.
+ */
+function withSources(recorded: Profile, resolved: Profile): Profile {
+  const isImported = recorded.run.collector === undefined;
+  if (!isImported || resolved.scripts.every(({ text }) => text === undefined)) {
+    return recorded;
+  }
+  return {
+    ...resolved,
+    scripts: resolved.scripts.map(({ url, file, text }) => ({ url, file, text })),
+  };
 }
 
 /** Machine code gives the program away as source does, so it goes too. */

@@ -1,5 +1,6 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { writeRun } from '../../src/formats/run-file/write-run';
 import { heatline, report, scratchFolder } from '../support/cli';
@@ -63,6 +64,37 @@ it('saves a run without its sources, with the same figures', async () => {
     (await report('base', 'lines', [], folder)).rows,
   );
   expect((await cli('annotate', 'bare', 'x.js')).stderr).toContain('no text for /app/x.js');
+});
+
+describe("another tool's profile, saved as a run", () => {
+  const source = join(folder, 'imported.js');
+  const save = (output: string) => cli('export', 'imported', '--format', 'heatline', '-o', output);
+  const linesOf = async (run: string) => (await report(run, 'lines', [], folder)).rows;
+  // The tick of `main` is on a line of `spin`, which only the source can tell.
+  const placed = [{ name: 'spin', line: 5, selfSamples: 2 }];
+
+  beforeAll(() => {
+    const url = pathToFileURL(source).href;
+    const callFrame = { functionName: 'main', scriptId: '1', url, lineNumber: 0, columnNumber: 13 };
+    const nodes = [{ id: 1, callFrame, hitCount: 2, positionTicks: [{ line: 5, ticks: 2 }] }];
+    const profile = { nodes, startTime: 0, endTime: 3000, samples: [1, 1], timeDeltas: [9, 999] };
+    writeFileSync(join(folder, 'imported'), JSON.stringify(profile));
+  });
+
+  it('takes its sources along', async () => {
+    writeFileSync(source, SOURCE);
+    await save('with');
+    rmSync(source);
+    expect(await linesOf('with')).toMatchObject(placed);
+    expect((await cli('annotate', 'with', 'imported.js')).stdout).toContain('for (;;) work();');
+  });
+
+  it('can find them later if there were none', async () => {
+    rmSync(source, { force: true });
+    await save('without');
+    writeFileSync(source, SOURCE);
+    expect(await linesOf('without')).toMatchObject(placed);
+  });
 });
 
 describe('compare', () => {
