@@ -13,7 +13,7 @@ export interface CodeFunction extends FunctionNames {
   end: number;
   /** Until the body is parsed, with the keywords that it must be parsed under. */
   unparsed?: { body: Body; keywords: string; isBare?: boolean };
-  /** Read it through `Outline.contentsOf`, which parses the body first. */
+  /** `Outline.contentsOf` parses the body first. That of a function's parent is parsed already. */
   contents: Contents;
 }
 

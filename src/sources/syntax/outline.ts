@@ -135,10 +135,18 @@ export class Outline {
     return this.hasCode(span);
   }
 
-  hasStatementStart({ start, end }: Span): boolean {
-    this.parseUpTo(start);
-    this.parseUpTo(end - 1);
-    return this.source.marks.subarray(start, end).includes(Mark.StatementStart);
+  /** Parses the bodies in the span, from the outermost, until one has a statement there. */
+  hasStatementStart(span: Span): boolean {
+    const touching = [this.topLevel];
+    for (const func of touching) {
+      const { functions } = this.contentsOf(func);
+      const [start, end] = [Math.max(span.start, func.start), Math.min(span.end, func.end)];
+      if (this.source.marks.subarray(start, end).includes(Mark.StatementStart)) {
+        return true;
+      }
+      overlapping(functions, span).forEach((inner) => touching.push(inner));
+    }
+    return false;
   }
 
   /** Parses everything, so it is for a text whose recorded positions are of no use. */
@@ -154,18 +162,13 @@ export class Outline {
     return name === '' ? undefined : this.byName.get(name);
   }
 
-  /** Many bodies are bare, and then there is nothing that parsing could add to this. */
+  /** Marks the comments in it too. A bare body has neither, so it stays unparsed. */
   private functionsIn(func: CodeFunction): CodeFunction[] {
     const { unparsed } = func;
     if (unparsed) {
       unparsed.isBare ??= isBare(this.source.text, unparsed.body);
     }
     return (unparsed?.isBare ? func.contents : this.contentsOf(func)).functions;
-  }
-
-  /** The marks at an offset are set once every body around it is parsed. */
-  private parseUpTo(offset: number): void {
-    this.contentsOf(this.functionAt(offset));
   }
 
   private hasCode({ start, end }: Span, code = /\S/): boolean {

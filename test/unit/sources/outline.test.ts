@@ -130,6 +130,13 @@ describe('a body that may need no parsing', () => {
     expectSameAsParsed(text);
   });
 
+  it('still has its statements found, whatever was parsed before', () => {
+    const text = `const a = 1, f = function () { work('${'x'.repeat(40)}'); }, z = 1;`;
+    const outline = outlineOf(text);
+    expect(outline.hasStatementStart({ start: 1, end: text.length })).toBe(true);
+    expect(outline.hasStatementStart({ start: 1, end: text.indexOf('work') })).toBe(false);
+  });
+
   it.each(['commander/lib/command.js', 'ws/lib/websocket.js'])('changes nothing in %s', (path) =>
     expectSameAsParsed(readFileSync(join(ROOT, 'node_modules', path), 'utf8')),
   );
