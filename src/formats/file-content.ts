@@ -5,7 +5,7 @@ import { createGunzip } from 'node:zlib';
 import { InputError } from '../model/input-error';
 import { checkUnzippedSize, inMebibytes, LIMITS, overLimit } from './limits';
 
-const CHUNK_BYTES = 1 << 20;
+export const CHUNK_BYTES = 1 << 20;
 const HEAD_BYTES = 1 << 16;
 const GZIP_SIGNATURE = [0x1f, 0x8b];
 

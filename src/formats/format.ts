@@ -5,7 +5,7 @@ import type { Progress } from '../model/progress';
 /** A file's content, already unzipped. */
 export interface FormatInput extends Progress {
   path: string;
-  /** A hint only: a pipe has none, and a zipped file holds more. */
+  /** A hint only: a pipe's is 0, and a zipped file holds more. */
   fileBytes?: number;
   /**
    * Can be read once, which reports progress and obeys the signal. A chunk's memory is used again

@@ -56,7 +56,6 @@ export class ProfileRewriter {
   replaceFrame(frame: FrameIndex, places: ShownPlace[]): void {
     const tier = this.profile.frames.tier[frame];
     const innermost = places.length - 1;
-    this.setFrame(frame, places[innermost], tier);
     if (innermost > 0) {
       const callers = places.slice(0, innermost).map((place) => {
         this.setFrame(this.frameCount, place, tier);
@@ -64,6 +63,7 @@ export class ProfileRewriter {
       });
       this.addedCallers.set(frame, callers);
     }
+    this.setFrame(frame, places[innermost], tier);
   }
 
   private setFrame(

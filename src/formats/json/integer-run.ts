@@ -12,9 +12,9 @@ export const SHORT_DIGITS = 9;
 const BATCH_LENGTH = 256;
 
 /**
- * After an element of an array, the result takes as many more as are short whole numbers with no
- * space between them. This reads nearly all of a long profile. `column` must hold that element: an
- * empty one would keep the batch as its own.
+ * Makes a function that, after an element of an array, takes as many more as are short whole numbers
+ * with no space between them. This reads nearly all of a long profile. `column` must hold that
+ * element: an empty one would keep the batch as its own.
  */
 export function integerRunTaker(window: ByteWindow): (column: Column<NumberArray>) => void {
   const batch = new Int32Array(BATCH_LENGTH);

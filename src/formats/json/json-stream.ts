@@ -1,3 +1,4 @@
+import { CHUNK_BYTES } from '../file-content';
 import { inMebibytes, LIMITS, overLimit } from '../limits';
 import { JsonScanner } from './json-scanner';
 import { OUT_OF_BYTES } from './scalar-scanner';
@@ -6,7 +7,7 @@ const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 /** More than a node of a profile takes. */
 const AMPLE_BYTES = 4096;
 /** A chunk of a file, and as much again for what is left of the one before. */
-const USUAL_WINDOW_BYTES = 1 << 21;
+const USUAL_WINDOW_BYTES = 2 * CHUNK_BYTES;
 
 /**
  * Feeds a scanner from a stream. Reading goes in steps, each of which is plain synchronous code.

@@ -9,7 +9,11 @@ const NO_RECORD = -1;
 const GUESS_START = 16;
 const GUESS_END = 48;
 
-/** Gets the text up to the first closing brace, and where that text ends. */
+/**
+ * Reads an object that is not in the cache, and gives its number. `text` runs up to `end`, just
+ * after the first closing brace, and is empty if there is none yet. The number is remembered only
+ * if the window's position is left at `end`.
+ */
 type ReadObject = (text: string, end: number) => number;
 
 // An object's record: these numbers, then its bytes in words. The last word overlaps the one
@@ -34,7 +38,7 @@ export class ObjectCache {
     this.guesses = new Int32Array(1 << guessBits).fill(NO_RECORD);
   }
 
-  /** At an opening brace: steps over the object and gives its number. `read` does so for a new one. */
+  /** At an opening brace: steps over the object and gives its number. */
   take(window: ByteWindow, read: ReadObject): number {
     const guess = this.guessSlot(window);
     const record = this.guesses[guess];

@@ -58,6 +58,7 @@ export function addV8Profile(
 /** Gives the samples of each row. Those of a missing node get the row after the last. */
 function replaceIdsByRows(samples: Int32Array, tree: NodeTree): Int32Array {
   const missing = tree.parent.length;
+  // With the `fill`, the system maps each page once and not twice.
   const samplesOfNode = new Int32Array(missing + 1).fill(0);
   inBlocks(0, samples.length, (start, end) => {
     for (let sample = start; sample < end; sample++) {

@@ -23,7 +23,7 @@ const PLAIN_CALL_FRAME = new RegExp(
 const BATCH_NODES = 64;
 const NOT_PLAIN = -1;
 
-/** Call the result just after a node. */
+/** Makes a function to call just after a node. */
 export function plainNodeTaker(
   json: JsonScanner,
   profile: V8Profile,
@@ -83,7 +83,7 @@ export function plainNodeTaker(
   };
 }
 
-/** The result gives a row of `callFrames`. */
+/** Makes a function that gives the call frame's row in `callFrames`. */
 function callFrameTaker(
   json: JsonScanner,
   callFrames: CallFrame[],
@@ -109,7 +109,7 @@ function callFrameTaker(
   return () => (key.take(json) ? cache.take(json, takeNew) : NOT_PLAIN);
 }
 
-/** The result gives the row after the last that it wrote. */
+/** Makes a function that fills rows from `firstRow`, and gives the row after the last. */
 function childrenTaker(json: JsonScanner): (ids: Int32Array, firstRow: number) => number {
   const key = new Phrase(',"children":[');
   return (ids, firstRow) => {
@@ -130,7 +130,7 @@ function childrenTaker(json: JsonScanner): (ids: Int32Array, firstRow: number) =
   };
 }
 
-/** The result gives the row after the last that it wrote. */
+/** Makes a function that fills rows from `firstRow`, and gives the row after the last. */
 function ticksTaker(
   json: JsonScanner,
 ): (lines: Int32Array, counts: Int32Array, firstRow: number) => number {
