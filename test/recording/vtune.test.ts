@@ -59,7 +59,8 @@ describe.skipIf(!CAN_RUN)('the vtune collector, with a stand-in for VTune', () =
 
   it.each(NODES)("builds an addon that keeps Intel's rules on Node $major", async (node) => {
     const run = join(scratchFolder(), 'run.heatline');
-    const command = [node.path, '--expose-gc', '--stress-compaction', workload('moving.js')];
+    const flags = ['--expose-gc', '--compact-on-every-full-gc'];
+    const command = [node.path, ...flags, workload('moving.js')];
     const result = await heatline(['record', ...VTUNE, '-o', run, '--', ...command], { env });
     expect(result.status, result.stderr).toBe(0);
     expect(result.stderr).toContain(`Building the VTune addon for Node v${node.major}`);

@@ -1,5 +1,5 @@
 // Three threads run `hash`, with lines 17 to 19 of mix.js inlined, between collections that move
-// code under --expose-gc --stress-compaction. Lines 17 to 19 of this file are comments.
+// code under --expose-gc --compact-on-every-full-gc. Lines 17 to 19 of this file are comments.
 const { Worker, isMainThread } = require('node:worker_threads');
 const { mix } = require('../inlined/mix.js');
 
