@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../../src/model/input-error';
 import { FunctionKind } from '../../../src/model/profile';
-import { heatline, report, scratchFolder } from '../../support/cli';
+import { heatline, report, ROOT, scratchFolder } from '../../support/cli';
 import { APP, callFrame, changedProfile, CLEAN_COUNTS, cleanProfile, fileOf } from './support';
 import { headProfile, leafLine, milliseconds, read, sums } from './support';
 
@@ -213,6 +213,18 @@ describe.concurrent('heatline report', () => {
   ])('has a function but no line for %s', async (_, content) => {
     expect(await rowsOf(content, 'lines')).toMatchObject([{ line: 11, selfSamples: 60 }]);
     expect((await rowsOf(content, 'functions'))[1]).toMatchObject({ name: 'a', selfSamples: 30 });
+  });
+
+  // Made with "Debug: Take Performance Profile"; only its folder was renamed.
+  test("opens a recording of VS Code's debugger", async () => {
+    const path = join(ROOT, 'test', 'fixtures', 'vscode-debugger', 'spin.cpuprofile.gz');
+    const { totalSamples, warnings, rows } = await report(path, 'lines');
+    expect({ totalSamples, warnings }).toEqual({ totalSamples: 2573, warnings: [] });
+    // The node has 2,562 samples, for 2,498 and 63 ticks.
+    expect(rows.slice(0, 2)).toMatchObject([
+      { name: 'spin', file: '/app/app.js', line: 4, selfSamples: 2499 },
+      { name: 'spin', file: '/app/app.js', line: 3, selfSamples: 63 },
+    ]);
   });
 
   test('decodes a URL', async () => {
