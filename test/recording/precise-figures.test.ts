@@ -42,6 +42,14 @@ describe.each(NODES)('on Node $major', ({ path: node, major }) => {
     expect(sum(inMix, 'selfSamples') / totalSamples).toBeGreaterThan(0.6);
   });
 
+  test('interpreted code keeps its time, which does not go to its caller', async () => {
+    const program = join(WORKLOADS, 'precise', 'interpreted.js');
+    const run = await precise([node, '--no-turbofan', '--no-maglev', '--no-sparkplug', program]);
+    const { rows, totalSamples } = await report(run, 'functions');
+    expect(rows[0].name).toBe('count');
+    expect(rows[0].selfSamples / totalSamples).toBeGreaterThan(0.8);
+  });
+
   test.runIf(isOldestOrNewest)('lines have self and total time', async () => {
     const { rows } = await report(await precise([node, join(WORKLOADS, 'split.js')]), 'lines');
     expectWithin(5, shares(rows, 'split.js', [4, 5, 6]), [10, 30, 60]);

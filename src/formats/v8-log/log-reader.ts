@@ -35,6 +35,10 @@ export class LogReader {
     return this.ticks.samples.length > 0;
   }
 
+  get interpretedShare(): number {
+    return this.ticks.interpretedCount / this.ticks.samples.length;
+  }
+
   get endTime(): number {
     return this.ticks.samples.endTime ?? 0;
   }

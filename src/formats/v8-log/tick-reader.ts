@@ -39,6 +39,8 @@ export class TickReader {
   readonly samples = new SampleList();
   readonly stacks: TickStacks;
   readonly entryPoints: EntryPoints;
+  /** How many samples were in a bytecode handler. */
+  interpretedCount = 0;
   private readonly placeholders = new Map<Placeholder, StackIndex>();
   /** When the last tick was, unless it was idle. */
   private busyAt: number | undefined;
@@ -142,7 +144,9 @@ export class TickReader {
       );
     }
     const row = this.add(stack, time, state);
-    if (running?.code.kind === 'regexp') {
+    if (running?.code.kind === 'bytecode-handler') {
+      this.interpretedCount++;
+    } else if (running?.code.kind === 'regexp') {
       const facts = { name: `RegExp: ${running.code.name}`, kind: FunctionKind.Native };
       this.samples.entryPoint.set(row, this.builder.functions.add(facts));
     } else if (!running) {

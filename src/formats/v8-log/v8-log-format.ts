@@ -5,9 +5,13 @@ import type { Format, FormatInput } from '../format';
 import { parseLogName } from './log-name';
 import { damageWarnings, LogReader } from './log-reader';
 import { NativeSymbols } from './native-symbols';
+import { SHORT_BUILTIN_CALLS } from './v8-versions';
 
 /** A log starts with its version. The other records let one open whose first lines are lost. */
 const LOG_RECORD = /^(v8-version,\d+,\d+|code-creation,\w+,-?\d+,\d+,0x|shared-library,.*,0x)/m;
+
+/** With all its compilers on, V8 interprets for well under this share of a run. */
+const NOTABLE_INTERPRETED_SHARE = 0.05;
 
 /** The logs of one run are mostly of one Node, whose symbols are read once. */
 const symbolsOfRun = new WeakMap<ProfileBuilder, NativeSymbols>();
@@ -49,8 +53,23 @@ async function readLog(input: FormatInput, builder: ProfileBuilder): Promise<voi
         'record with `heatline record --collector precise` to get them.',
     );
   }
+  warnOfSkippedFunctions(builder, reader, name);
   damageWarnings(name, splitter.damagedRecords).forEach((warning) => builder.warn(warning));
   if (splitter.endsMidRecord) {
     builder.warn(`${name} is cut off in the middle of a record; all before it was read.`);
+  }
+}
+
+/** Only a log with Heatline's mark is known to have been written without the fault. */
+function warnOfSkippedFunctions(builder: ProfileBuilder, reader: LogReader, name: string): void {
+  const { log, interpretedShare } = reader;
+  const mayHaveFault =
+    !log.mark && log.dialect.misleadingOptimisations.includes(SHORT_BUILTIN_CALLS);
+  if (mayHaveFault && interpretedShare > NOTABLE_INTERPRETED_SHARE) {
+    builder.warn(
+      `${Math.round(100 * interpretedShare)}% of the samples in ${name} are in V8's interpreter, ` +
+        "where Node 20 often records a function's caller in its place unless it runs with " +
+        `--no-${SHORT_BUILTIN_CALLS}; \`heatline record --collector precise\` avoids that.`,
+    );
   }
 }

@@ -4,6 +4,12 @@ import { Tier, VmState } from '../../model/profile';
 export const LOGGING = 'logging';
 export type TickState = VmState | typeof LOGGING;
 
+/**
+ * Makes V8 copy its builtins. Node 20's stack walk looks for the bytecode handlers in the copy while
+ * the originals run, and so skips the function that is being interpreted.
+ */
+export const SHORT_BUILTIN_CALLS = 'short-builtin-calls';
+
 /** Everything about the log that differs between versions of V8. */
 export interface V8Dialect {
   /** The first V8 that is known to behave so. */
@@ -13,7 +19,7 @@ export interface V8Dialect {
   /** By the symbol in a code object's mark, such as the `*` of `o*'`. */
   tiers: Record<string, Tier>;
   tiersWithoutPositions: Tier[];
-  /** The flags of optimisations whose code gets wrong positions. */
+  /** The flags of optimisations under which samples get wrong positions. */
   misleadingOptimisations: string[];
   /** Whether ticks of a waiting thread are left out unless `--prof-include-idle` is given. */
   omitsIdleTicks: boolean;
@@ -40,11 +46,13 @@ const NODE_20: V8Dialect = {
     '*': Tier.TurboFan,
   },
   tiersWithoutPositions: [Tier.Sparkplug, Tier.Maglev],
-  misleadingOptimisations: [],
+  misleadingOptimisations: [SHORT_BUILTIN_CALLS],
   omitsIdleTicks: false,
 };
 
-const NODE_23: V8Dialect = { ...NODE_20, since: [12, 5], states: [...NODE_20.states, LOGGING] };
+const NODE_22: V8Dialect = { ...NODE_20, since: [12, 4], misleadingOptimisations: [] };
+
+const NODE_23: V8Dialect = { ...NODE_22, since: [12, 5], states: [...NODE_22.states, LOGGING] };
 
 const NODE_26: V8Dialect = {
   ...NODE_23,
@@ -56,7 +64,7 @@ const NODE_26: V8Dialect = {
   omitsIdleTicks: true,
 };
 
-const DIALECTS = [NODE_20, NODE_23, NODE_26];
+const DIALECTS = [NODE_20, NODE_22, NODE_23, NODE_26];
 
 /** The flag that turns a tier on. `--no-` before it turns the tier off. */
 export function flagNameOf(tier: Tier): string {

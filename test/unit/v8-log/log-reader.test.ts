@@ -163,6 +163,19 @@ describe("V8's own code", () => {
     ]);
   });
 
+  test('a log of Node 20 with much time in the interpreter says that callers may have it', async () => {
+    const compiled = Array.from({ length: 30 }, (_, i) => tick(i + 1, [OUTER + 8, MAIN]));
+    const interpreted = Array.from({ length: 10 }, (_, i) => tick(i + 31, [HANDLER, MAIN]));
+    const warningsOf = async (version: string, ticks: string[]) =>
+      (await readRecords([version, ...PROGRAM, ...compiled, ...ticks])).warnings;
+
+    expect(await warningsOf(NODE_20, interpreted)).toEqual([
+      expect.stringMatching(/^25% of .* interpreter.* caller/),
+    ]);
+    expect(await warningsOf(NODE_20, interpreted.slice(0, 1))).toEqual([]);
+    expect(await warningsOf(NODE_24, interpreted)).toEqual([]);
+  });
+
   test('a regular expression is an entry point of the line that ran it', async () => {
     const profile = await read(builtin(0x6000, 'a{1\\x2C2}', 'RegExp'), tick(1, [0x6000, MAIN]));
     expect(stacksOf(profile)).toEqual(['main /app.js:2:1']);
