@@ -16,21 +16,8 @@ export class ReportPage {
     return this.workbench.page.getByRole('treeitem', { name }).first();
   }
 
-  /** A workbench that is still starting closes its menus, so this may take several tries. */
   async explorerMenu(file: string, name: string) {
-    const item = this.workbench.page.getByRole('menuitem', { name });
-    for (let triesLeft = 10; ; triesLeft--) {
-      try {
-        await this.explorerItem(file).click({ button: 'right' });
-        // A menu ignores the mouse for its first 100 ms.
-        return await item.click({ delay: 150, timeout: 5000 });
-      } catch (error) {
-        if (triesLeft === 0) {
-          throw error;
-        }
-        await this.workbench.page.keyboard.press('Escape');
-      }
-    }
+    await this.workbench.menu(this.explorerItem(file), name);
   }
 
   /** Opens a file of the folder from the explorer's menu, and waits for its report. */

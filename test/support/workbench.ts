@@ -1,7 +1,6 @@
 // Drives the installed .vsix in a real workbench. Benchmarks and screenshots use it too.
 import { execFileSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Locator, Page } from 'playwright-core';
 import { launchBrowser } from './workbench-browser';
 import {
@@ -143,14 +142,23 @@ export class Workbench {
     await this.quickInput.press('Enter');
   }
 
-  /** Chooses from the open context menu, then from each submenu in turn. */
-  async menu(...labels: string[]) {
-    for (const name of labels) {
-      const item = this.page.getByRole('menuitem', { name }).last();
-      await item.hover();
-      // A menu ignores the mouse for its first 100 ms.
-      await sleep(150);
-      await item.click();
+  /**
+   * Opens the menu of `owner` and chooses from it. A workbench that is starting or opening an editor
+   * closes its menus, so this may take several tries.
+   */
+  async menu(owner: Locator, name: string, button: 'left' | 'right' = 'right') {
+    const item = this.page.getByRole('menuitem', { name }).last();
+    for (let triesLeft = 10; ; triesLeft--) {
+      try {
+        await owner.click({ button });
+        // A menu ignores the mouse for its first 100 ms.
+        return await item.click({ delay: 150, timeout: 5000 });
+      } catch (error) {
+        if (triesLeft === 0) {
+          throw error;
+        }
+        await this.page.keyboard.press('Escape');
+      }
     }
   }
 

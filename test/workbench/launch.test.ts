@@ -5,6 +5,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { report, ROOT, scratchFolder, start } from '../support/cli';
+import { STILL_EXPLORER } from '../support/report-page';
 import { useWorkbench } from '../support/workbench-fixture';
 
 const SPIN = `function spin(rounds) {
@@ -65,7 +66,7 @@ cpSync(join(ROOT, 'examples'), folder, { recursive: true });
 for (const [name, text] of Object.entries(FILES)) {
   writeFileSync(join(folder, name), text);
 }
-const settings = { 'heatline.vtunePath': join(folder, 'no-vtune') };
+const settings = { ...STILL_EXPLORER.settings, 'heatline.vtunePath': join(folder, 'no-vtune') };
 const workbench = useWorkbench(() => folder, { settings });
 
 beforeEach(async () => {
@@ -86,8 +87,7 @@ async function profile(file: string) {
 }
 
 async function chooseOnRun(row: string | RegExp, item: string) {
-  await runRow(row).click({ button: 'right' });
-  await workbench().menu(item);
+  await workbench().menu(runRow(row), item);
 }
 
 async function acceptFileName(path: string) {
@@ -117,8 +117,8 @@ test('the example server shows heat as it works, and 10/30/60 once it is stopped
   const port = await freePort();
   await wb.page.locator('.welcome-view', { hasText: 'Profile Current File' }).waitFor();
   await wb.openFile('server.js');
-  await wb.page.locator('.editor-actions [aria-label^="Analyze"]').first().click();
-  await wb.menu('Launch Node.js Profiling…');
+  const analyze = wb.page.locator('.editor-actions [aria-label^="Analyze"]').first();
+  await wb.menu(analyze, 'Launch Node.js Profiling…', 'left');
   await expect.poll(() => wb.quickPickRows().first().textContent()).toContain('npm start');
   await wb.pick('npm start');
   await wb.pick(/^\s*Port/);
@@ -284,14 +284,12 @@ describe('the list of runs', () => {
     const file = (name: string) =>
       wb.page.locator('.explorer-folders-view .monaco-list-row', { hasText: name });
     await wb.command('View: Show Explorer');
-    await file('regions-js-2.cpuprofile').click({ button: 'right' });
-    await wb.menu('Open as Profile');
+    await wb.menu(file('regions-js-2.cpuprofile'), 'Open as Profile');
     await tab('Report: regions-js-2.cpuprofile').waitFor();
 
     await file('Checkout-flow.heatline').click();
     await file('regions-js-2.cpuprofile').click({ modifiers: ['ControlOrMeta'] });
-    await file('Checkout-flow.heatline').click({ button: 'right' });
-    await wb.menu('Compare Selected Profiles');
+    await wb.menu(file('Checkout-flow.heatline'), 'Compare Selected Profiles');
     await tab('Comparison: Checkout-flow.heatline').waitFor();
   });
 });

@@ -112,7 +112,7 @@ describe('what only some runs have', () => {
 
     await report().show('Call Tree');
     await report().frame.getByLabel('Show C++').check();
-    await report().button('Expand Hot Path').first().click();
+    await report().choose('Bottom-up');
     await names('Call tree').toContainEqual(expect.stringContaining('JsonParse'));
 
     await report().frame.getByLabel('Stack the timeline').selectOption('state');
