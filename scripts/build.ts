@@ -4,6 +4,7 @@ import { chmod, copyFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { version } from '../package.json';
+import { inlineNumbers } from './inline-numbers';
 import { writeLibraryTypes } from './library-types';
 import { writeNotices } from './third-party-notices';
 
@@ -71,7 +72,7 @@ async function main(): Promise<void> {
     bundle(await entriesMatching('src/**/*.entry.ts'), {
       ...FOR_NODE,
       external: ['vscode'],
-      plugins: [useSeparateLibraries],
+      plugins: [useSeparateLibraries, inlineNumbers],
       define: { HEATLINE_VERSION: JSON.stringify(version) },
     }),
     bundle(libraries, { ...FOR_NODE, minify: true }),
