@@ -3,11 +3,14 @@ import { CLOSE_BRACE } from './byte';
 import type { ByteWindow } from './byte-window';
 
 const WORD_BYTES = 8;
+/** V8 checks both arrays anew in each round of a loop, so four words share one. */
+const BLOCK_BYTES = 32;
 const MOST_OBJECTS = 500_000;
 const NO_RECORD = -1;
 /** The part of an object that picks its guess. In a call frame, that is where the name is. */
 const GUESS_START = 16;
 const GUESS_END = 48;
+const GUESSES_PER_SLOT = 2;
 
 /**
  * Reads an object that is not in the cache, and gives its number. `text` runs up to `end`, just
@@ -16,7 +19,7 @@ const GUESS_END = 48;
  */
 type ReadObject = (text: string, end: number) => number;
 
-// An object's record: these numbers, then its bytes in words. The last word overlaps the one
+// An object's record: these numbers, then its bytes in blocks. The last block overlaps the one
 // before, so that it ends where the object does.
 const LENGTH = 0;
 const VALUE = 1;
@@ -24,9 +27,9 @@ const WORDS = 2;
 
 /**
  * Remembers a number for each flat JSON object, so that the same bytes are parsed once: most of a
- * large profile is a few thousand call frames over and over. The last object that began alike is
- * tried first, which needs no string. Its bytes are compared eight at a time, as doubles, which is
- * exact because text never spells NaN or -0.
+ * large profile is a few thousand call frames over and over. The last two objects that began alike
+ * are tried first, which needs no string. Their bytes are compared eight at a time, as doubles,
+ * which is exact because text never spells NaN or -0.
  */
 export class ObjectCache {
   private readonly guesses: Int32Array;
@@ -35,67 +38,77 @@ export class ObjectCache {
   private records = this.recordColumn.toArray();
 
   constructor(private readonly guessBits: number) {
-    this.guesses = new Int32Array(1 << guessBits).fill(NO_RECORD);
+    this.guesses = new Int32Array(GUESSES_PER_SLOT << guessBits).fill(NO_RECORD);
   }
 
   /** At an opening brace: steps over the object and gives its number. */
   take(window: ByteWindow, read: ReadObject): number {
-    const guess = this.guessSlot(window);
-    const record = this.guesses[guess];
-    if (record === NO_RECORD || !this.matches(record, window)) {
-      return this.takeByText(window, guess, read);
+    const slot = GUESSES_PER_SLOT * this.guessSlot(window);
+    for (let guess = slot; guess < slot + GUESSES_PER_SLOT; guess++) {
+      const record = this.guesses[guess];
+      if (record !== NO_RECORD && this.matches(record, window)) {
+        window.position += this.records[record + LENGTH] | 0;
+        return this.records[record + VALUE] | 0;
+      }
     }
-    window.position += this.records[record + LENGTH] | 0;
-    return this.records[record + VALUE] | 0;
+    return this.takeByText(window, slot, read);
   }
 
-  private takeByText(window: ByteWindow, guess: number, read: ReadObject): number {
+  private takeByText(window: ByteWindow, slot: number, read: ReadObject): number {
     const { bytes, position: start } = window;
     const brace = bytes.indexOf(CLOSE_BRACE, start);
     const end = brace >= 0 && brace < window.end ? brace + 1 : start;
     const text = bytes.toString('utf8', start, end);
     const record = this.recordOfText.get(text);
     if (record !== undefined) {
-      this.guesses[guess] = record;
+      this.addGuess(slot, record);
       window.position = end;
       return this.records[record + VALUE] | 0;
     }
     const value = read(text, end);
     const isFlat = window.position === end;
-    if (isFlat && end - start >= WORD_BYTES && this.recordOfText.size < MOST_OBJECTS) {
-      this.guesses[guess] = this.addRecord(window.view, start, end, value);
-      this.recordOfText.set(text, this.guesses[guess]);
+    if (isFlat && end - start >= BLOCK_BYTES && this.recordOfText.size < MOST_OBJECTS) {
+      const added = this.addRecord(window.view, start, end, value);
+      this.recordOfText.set(text, added);
+      this.addGuess(slot, added);
     }
     return value;
+  }
+
+  private addGuess(slot: number, record: number): void {
+    this.guesses[slot + 1] = this.guesses[slot];
+    this.guesses[slot] = record;
   }
 
   private addRecord(view: DataView, start: number, end: number, value: number): number {
     const { recordColumn } = this;
     const record = recordColumn.length;
-    const records = recordColumn.roomFor(WORDS + Math.ceil((end - start) / WORD_BYTES));
+    const mostWords = Math.ceil((end - start + BLOCK_BYTES) / WORD_BYTES);
+    const records = recordColumn.roomFor(WORDS + mostWords);
     records[record + LENGTH] = end - start;
     records[record + VALUE] = value;
-    const lastWord = end - WORD_BYTES;
     let word = record + WORDS;
-    for (let at = start; at < lastWord; at += WORD_BYTES) {
-      records[word++] = view.getFloat64(at, true);
+    for (let next = start; next < end; next += BLOCK_BYTES) {
+      const block = Math.min(next, end - BLOCK_BYTES);
+      for (let at = block; at < block + BLOCK_BYTES; at += WORD_BYTES) {
+        records[word++] = view.getFloat64(at, true);
+      }
     }
-    records[word] = view.getFloat64(lastWord, true);
-    recordColumn.length = word + 1;
+    recordColumn.length = word;
     this.records = records;
     return record;
   }
 
-  private matches(record: number, { view, position, end }: ByteWindow): boolean {
+  private matches(record: number, window: ByteWindow): boolean {
     const { records } = this;
-    const lastWord = position + (records[record + LENGTH] | 0) - WORD_BYTES;
-    if (lastWord + WORD_BYTES > end) {
+    const { view, position } = window;
+    const end = position + (records[record + LENGTH] | 0);
+    if (end > window.end) {
       return false;
     }
     let word = record + WORDS;
-    let at = position;
-    // V8 checks both arrays anew in each round, so four words share one.
-    for (; at + 3 * WORD_BYTES < lastWord; at += 4 * WORD_BYTES) {
+    for (let next = position; next < end; next += BLOCK_BYTES) {
+      const at = Math.min(next, end - BLOCK_BYTES);
       if (
         view.getFloat64(at, true) !== records[word++] ||
         view.getFloat64(at + WORD_BYTES, true) !== records[word++] ||
@@ -105,12 +118,7 @@ export class ObjectCache {
         return false;
       }
     }
-    for (; at < lastWord; at += WORD_BYTES) {
-      if (view.getFloat64(at, true) !== records[word++]) {
-        return false;
-      }
-    }
-    return view.getFloat64(lastWord, true) === records[word];
+    return true;
   }
 
   private guessSlot({ view, position, end }: ByteWindow): number {
