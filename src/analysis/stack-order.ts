@@ -26,32 +26,44 @@ export class StackOrder {
    * `stacks` has each stack's self sums. Recursion counts once: in `a > b > a` the inner `a` lies in
    * the stretch that the outer one covers, so it opens no stretch of its own.
    */
-  totalsBy({ size, ofStack }: Grouping, stacks: Sums): Sums {
-    const { stackAt, subtreeSize } = this;
+  totalsBy(grouping: Grouping, stacks: Sums): Sums {
+    const { size } = grouping;
     const totals = new Sums(size);
     // The stretches that are open, by depth, and what has been seen in each so far. This needs no
     // total for each stack, which would double the memory of a large view.
-    const isOpen = new Uint8Array(size);
-    const groupAt = new Int32Array(size + 1);
-    const endAt = new Int32Array(size + 1);
+    const stretches = {
+      isOpen: new Uint8Array(size),
+      groupAt: new Int32Array(size + 1),
+      endAt: new Int32Array(size + 1),
+    };
     const seen = new Sums(size + 1);
     let openStretches = 0;
-    inBlocks(0, subtreeSize.length, (start, end) => {
+    inBlocks(0, this.subtreeSize.length, (start, end) => {
+      const { stackAt, subtreeSize } = this;
+      const { ofStack } = grouping;
+      const { isOpen, groupAt, endAt } = stretches;
+      const { samples, values } = stacks;
+      const { samples: seenSamples, values: seenValues } = seen;
+      const { samples: totalSamples, values: totalValues } = totals;
       let depth = openStretches;
-      for (let position = start; position < end; position++) {
+      for (let position = start | 0; position < end; position++) {
         const stack = stackAt ? stackAt[position] : position;
         const group = ofStack[stack];
         if (group !== NONE && isOpen[group] === 0) {
           isOpen[group] = 1;
           groupAt[++depth] = group;
           endAt[depth] = position + subtreeSize[stack];
-          seen.clear(depth);
+          seenSamples[depth] = seenValues[depth] = 0;
         }
-        seen.addFrom(depth, stacks, stack);
+        seenSamples[depth] += samples[stack];
+        seenValues[depth] += values[stack];
         for (; endAt[depth] === position + 1; depth--) {
-          isOpen[groupAt[depth]] = 0;
-          totals.addFrom(groupAt[depth], seen, depth);
-          seen.addFrom(depth - 1, seen, depth);
+          const closed = groupAt[depth];
+          isOpen[closed] = 0;
+          totalSamples[closed] += seenSamples[depth];
+          totalValues[closed] += seenValues[depth];
+          seenSamples[depth - 1] += seenSamples[depth];
+          seenValues[depth - 1] += seenValues[depth];
         }
       }
       openStretches = depth;
@@ -77,7 +89,7 @@ function subtreeSizes(parent: Int32Array): Int32Array {
 function isDepthFirst(parent: Int32Array, subtreeSize: Int32Array): boolean {
   let result = true;
   inBlocks(0, parent.length, (start, end) => {
-    for (let stack = start; stack < end; stack++) {
+    for (let stack = start | 0; stack < end; stack++) {
       const caller = parent[stack];
       if (caller !== NONE && stack + subtreeSize[stack] > caller + subtreeSize[caller]) {
         result = false;
@@ -92,7 +104,7 @@ function depthFirst(parent: Int32Array, subtreeSize: Int32Array): Int32Array {
   // By caller plus one, so that the outermost stacks have the first element.
   const nextChildPosition = new Int32Array(parent.length + 1);
   inBlocks(0, parent.length, (start, end) => {
-    for (let stack = start; stack < end; stack++) {
+    for (let stack = start | 0; stack < end; stack++) {
       const position = nextChildPosition[parent[stack] + 1];
       nextChildPosition[parent[stack] + 1] += subtreeSize[stack];
       nextChildPosition[stack + 1] = position + 1;

@@ -43,7 +43,7 @@ function addSpan(sums: Sums, span: SampleSpan, metric: MetricIndex, skipZeros: b
     return;
   }
   inBlocks(span.start, span.end, (start, end) => {
-    for (let row = start; row < end; row++) {
+    for (let row = start | 0; row < end; row++) {
       if (!skipZeros || values[row] !== 0) {
         stackSamples[stack[row]] += count ? count[row] : 1;
         stackValues[stack[row]] += values[row];

@@ -28,7 +28,7 @@ export class Sums {
     const { samples, values } = this;
     const { samples: groupSamples, values: groupValues } = result;
     inBlocks(0, samples.length, (start, end) => {
-      for (let row = start; row < end; row++) {
+      for (let row = start | 0; row < end; row++) {
         const group = groupOfRow[row];
         if (group !== NONE) {
           groupSamples[group] += samples[row];

@@ -6,6 +6,8 @@ const BLOCK_ROWS = 256;
  * that is called often, the arrays that it captured are constants.
  *
  * A captured `let` lives on the heap, so `visit` should keep running figures in its own variables.
+ * Counting from `start | 0` spares a test of the counter's type in each round. Around nested loops,
+ * the arrays are constants only if `visit` first takes them into its own variables.
  */
 export function inBlocks(
   start: number,

@@ -78,7 +78,7 @@ function durations(time: Float64Array, endTime: number | undefined): Float64Arra
   const last = time.length - 1;
   const result = new Float64Array(time.length);
   inBlocks(0, last, (start, end) => {
-    for (let row = start; row < end; row++) {
+    for (let row = start | 0; row < end; row++) {
       result[row] = time[row + 1] - time[row];
     }
   });
@@ -120,7 +120,7 @@ function timeOrder(time: Float64Array): Int32Array | null {
 function isAscending(time: Float64Array): boolean {
   let result = true;
   inBlocks(1, time.length, (start, end) => {
-    for (let row = start; row < end; row++) {
+    for (let row = start | 0; row < end; row++) {
       if (time[row - 1] > time[row]) {
         result = false;
       }

@@ -61,7 +61,7 @@ function replaceIdsByRows(samples: Int32Array, tree: NodeTree): Int32Array {
   // With the `fill`, the system maps each page once and not twice.
   const samplesOfNode = new Int32Array(missing + 1).fill(0);
   inBlocks(0, samples.length, (start, end) => {
-    for (let sample = start; sample < end; sample++) {
+    for (let sample = start | 0; sample < end; sample++) {
       const found = tree.rowOf(samples[sample]);
       const node = found === NONE ? missing : found;
       samples[sample] = node;

@@ -2,6 +2,9 @@ import { inBlocks } from '../../model/in-blocks';
 import { NONE, type StackIndex } from '../../model/profile';
 
 const GOLDEN_SECTION = 0.618_033_988_75;
+/** Most nodes have fewer samples than this, so their strides are worked out once. */
+const FEW_SLOTS = 64;
+const STRIDES = Int32Array.from({ length: FEW_SLOTS }, (_, slots) => strideFor(slots));
 
 /**
  * Splits `samples` in proportion to `weights` into whole numbers that add up to it exactly.
@@ -53,7 +56,7 @@ export class SampleDealer {
       this.firstSlot += this.slots;
       this.nextSlotOfNode[node] = this.firstSlot;
       this.slots = this.samplesOfNode[node];
-      this.stride = strideFor(this.slots);
+      this.stride = this.slots < FEW_SLOTS ? STRIDES[this.slots] : strideFor(this.slots);
       this.slot = 0;
     }
     this.slot = this.fill(stack, samples);
@@ -76,11 +79,11 @@ export class SampleDealer {
   deal(samples: Int32Array): void {
     const { stackInSlot, nextSlotOfNode } = this;
     inBlocks(0, samples.length, (start, end) => {
-      for (let sample = start; sample < end; sample++) {
+      for (let sample = start | 0; sample < end; sample++) {
         samples[sample] = nextSlotOfNode[samples[sample]]++;
       }
       // In a loop of their own, these scattered reads overlap.
-      for (let sample = start; sample < end; sample++) {
+      for (let sample = start | 0; sample < end; sample++) {
         samples[sample] = stackInSlot[samples[sample]];
       }
     });

@@ -42,20 +42,22 @@ function estimateTimes(times: Float64Array, timed: number, [start, clock, end]: 
  * slightly late; moving those back here spares the list a sorted copy of every column.
  */
 function addUpDeltas(times: Float64Array, startTime: number, stacks: Int32Array): number {
-  // A captured `let` would be boxed anew for each sample.
-  const clock = Float64Array.of(startTime);
+  const clock = { now: startTime, latest: -Infinity };
   inBlocks(0, times.length, (start, end) => {
-    let now = clock[0];
-    for (let sample = start; sample < end; sample++) {
+    let { now, latest } = clock;
+    for (let sample = start | 0; sample < end; sample++) {
       now += times[sample];
       times[sample] = now / MICROSECONDS_PER_MS;
-      if (sample > 0 && times[sample] < times[sample - 1]) {
+      if (now < latest) {
         moveBack(sample, times, stacks);
+      } else {
+        latest = now;
       }
     }
-    clock[0] = now;
+    clock.now = now;
+    clock.latest = latest;
   });
-  return clock[0];
+  return clock.now;
 }
 
 function moveBack(sample: number, times: Float64Array, stacks: Int32Array): void {
