@@ -5,25 +5,29 @@ import typescript from 'typescript-eslint';
 
 /** What each folder of `src/` may import from the others. `docs/architecture.md` says why. */
 const MAY_IMPORT = {
+  catalog: [],
   model: [],
   formats: ['model'],
   sources: ['model'],
   analysis: ['model'],
   engine: ['model', 'formats', 'sources', 'analysis'],
   record: ['model', 'formats', 'sources'],
+  against: ['model', 'formats', 'sources', 'engine', 'record'],
   protocol: [],
-  server: ['engine', 'protocol'],
-  debug: ['record', 'protocol'],
-  extension: ['protocol'],
-  webview: ['protocol'],
-  cli: ['engine', 'record', 'protocol'],
+  presentation: ['protocol'],
+  server: ['engine', 'protocol', 'presentation'],
+  debug: ['record', 'against', 'protocol'],
+  extension: ['protocol', 'presentation'],
+  webview: ['protocol', 'presentation'],
+  cli: ['engine', 'record', 'against', 'protocol', 'presentation'],
   api: ['engine', 'record'],
 };
-const WITHOUT_IO = ['model', 'analysis', 'protocol', 'webview'];
+const WITHOUT_IO = ['catalog', 'model', 'analysis', 'protocol', 'presentation', 'webview'];
 
 function importDirection(folder, allowed) {
+  // Every folder may import the catalog.
   const forbidden = Object.keys(MAY_IMPORT).filter(
-    (other) => other !== folder && !allowed.includes(other),
+    (other) => other !== folder && other !== 'catalog' && !allowed.includes(other),
   );
   const patterns = [
     {

@@ -1,10 +1,9 @@
 // Bundles every `src/**/NAME.entry.ts` into `dist/NAME.js`.
 import { build, type BuildOptions, type Plugin } from 'esbuild';
-import { chmod, copyFile, rm } from 'node:fs/promises';
+import { appendFile, chmod, copyFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { version } from '../package.json';
-import { inlineNumbers } from './inline-numbers';
 import { writeLibraryTypes } from './library-types';
 import { writeNotices } from './third-party-notices';
 
@@ -18,6 +17,8 @@ const SEPARATE_LIBRARIES = new Map([
   ['@babel/parser', 'babel-parser'],
   ['csv-parse/sync', 'csv-parse'],
   ['csv-stringify/sync', 'csv-stringify'],
+  ['enhanced-resolve', 'enhanced-resolve'],
+  ['es-module-lexer', 'es-module-lexer'],
   ['iced-x86', 'iced-x86'],
   ['jstat', 'jstat'],
   ['pprof-format', 'pprof-format'],
@@ -65,6 +66,16 @@ async function bundle(entryPoints: Entry[], options: BuildOptions): Promise<stri
   return Object.keys(metafile.inputs);
 }
 
+/**
+ * V8's coverage calls a script by its `sourceURL`, and coverage tools count only `file:` ones.
+ * Without this they would take the preloads, which run in the program's threads, for its files.
+ */
+async function hidePreloadsFromCoverage(): Promise<void> {
+  for (const path of await glob(`${OUTPUT}/*-preload.js`)) {
+    await appendFile(path, `//# sourceURL=node:heatline/${basename(path)}\n`);
+  }
+}
+
 async function main(): Promise<void> {
   await rm(OUTPUT, { recursive: true, force: true });
   const libraries = [...SEPARATE_LIBRARIES].map(([name, out]) => ({ in: name, out }));
@@ -72,7 +83,7 @@ async function main(): Promise<void> {
     bundle(await entriesMatching('src/**/*.entry.ts'), {
       ...FOR_NODE,
       external: ['vscode'],
-      plugins: [useSeparateLibraries, inlineNumbers],
+      plugins: [useSeparateLibraries],
       define: { HEATLINE_VERSION: JSON.stringify(version) },
     }),
     bundle(libraries, { ...FOR_NODE, minify: true }),
@@ -84,6 +95,7 @@ async function main(): Promise<void> {
   for (const asset of await glob(ASSETS)) {
     await copyFile(asset, join(OUTPUT, basename(asset)));
   }
+  await hidePreloadsFromCoverage();
   await writeLibraryTypes(join(OUTPUT, 'types', 'api'));
   await chmod(join(OUTPUT, 'cli.js'), 0o755);
   await writeNotices(inputs.flat(), join(OUTPUT, 'THIRD-PARTY-NOTICES.txt'));

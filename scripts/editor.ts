@@ -8,8 +8,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
 import { TOOLS } from '../test/support/nodes';
+import { codeServer } from './tool-versions.json';
 
-const CODE_SERVER_VERSION = '4.114.0';
 const CONDA_PREFIX = join(TOOLS, 'code-server');
 
 export interface Editor {
@@ -47,7 +47,7 @@ async function installEditor(): Promise<Editor> {
     return { kind: 'desktop', command: [resolveCliPathFromVSCodeExecutablePath(executable)] };
   }
   const create = ['create', '-y', '-p', CONDA_PREFIX, '--override-channels', '-c', 'conda-forge'];
-  run([micromamba, ...create, `code-server=${CODE_SERVER_VERSION}`], 'inherit');
+  run([micromamba, ...create, `code-server=${codeServer}`], 'inherit');
   const editor = inCondaPrefix();
   if (!editor) {
     throw new Error(`micromamba left no code-server in ${CONDA_PREFIX}.`);
@@ -55,14 +55,18 @@ async function installEditor(): Promise<Editor> {
   return editor;
 }
 
-/** An editor that is already there, of the preferred kind if there are both, or else a new one. */
-export async function findEditor(preferred: Editor['kind']): Promise<Editor> {
+export function editorsPresent(): Editor[] {
   const present = [
     onPath('code', 'desktop'),
     inCondaPrefix(),
     onPath('code-server', 'code-server'),
   ];
-  const editors = present.filter((editor) => editor !== undefined);
+  return present.filter((editor) => editor !== undefined);
+}
+
+/** An editor that is already there, of the preferred kind if there are both, or else a new one. */
+export async function findEditor(preferred: Editor['kind']): Promise<Editor> {
+  const editors = editorsPresent();
   return editors.find(({ kind }) => kind === preferred) ?? editors.at(0) ?? (await installEditor());
 }
 

@@ -13,10 +13,24 @@ const PROGRAM = `
   setTimeout(process.exit, ${MINUTES * 60_000});`;
 
 export function run(): Measurement[] {
+  return growthUnder(['--collector', 'inspector']);
+}
+
+/** `flags` are those of `heatline record`. */
+export function growthUnder(flags: string[]): Measurement[] {
   const folder = scratchFolder();
   const [program, output] = ['server.js', 'run.heatline'].map((name) => join(folder, name));
   writeFileSync(program, PROGRAM);
-  const recorder = costOfNode([CLI, 'record', '-o', output, '--', process.execPath, program]);
+  const recorder = costOfNode([
+    CLI,
+    'record',
+    ...flags,
+    '-o',
+    output,
+    '--',
+    process.execPath,
+    program,
+  ]);
 
   const megabytes = recorder.stdout.trim().split('\n').map(Number);
   const perMinute = Array.from({ length: MINUTES }, (_, minute) =>

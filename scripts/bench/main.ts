@@ -2,7 +2,19 @@
 import { cpus, totalmem } from 'node:os';
 import type { Measurement } from './measure';
 
-const USUAL_TOPICS = ['reading', 'v8-log', 'overhead', 'compare', 'report'];
+const USUAL_TOPICS = [
+  'own-lines',
+  'inference',
+  'reading',
+  'v8-log',
+  'overhead',
+  'distortion',
+  'allocations',
+  'memory',
+  'waits',
+  'compare',
+  'report',
+];
 
 interface Topic {
   run(): Promise<Measurement[]> | Measurement[];

@@ -42,9 +42,13 @@ writeFileSync(
 );
 
 /** Runs `node ARGS` to its end, as a whole process. */
-export function costOfNode(args: string[], cwd: string = ROOT): Cost {
+export function costOfNode(
+  args: string[],
+  cwd: string = ROOT,
+  node: string = process.execPath,
+): Cost {
   const started = performance.now();
-  const result = spawnSync(process.execPath, ['--require', usagePreload, ...args], {
+  const result = spawnSync(node, ['--require', usagePreload, ...args], {
     cwd,
     // Reading extra certificates is no part of any job here, and can treble the start of Node.
     env: { ...process.env, NODE_EXTRA_CA_CERTS: '' },

@@ -1,7 +1,10 @@
 /** What the views take and give. All of it is plain data that survives JSON. */
+import type { MeasureName } from '../catalog/measures';
 import type { Category } from '../model/categories';
 import type { Knowledge, Metric, RunInfo, ScriptIndex, ThreadIndex } from '../model/profile';
+import type { BlockRow, Waits, WaitsQuery } from './views/waits/wait-types';
 
+export type * from './views/waits/wait-types';
 export type { Category, Knowledge, Metric, RunInfo };
 
 /** The part of a run that the gutter, the lenses, the report and the CLI all look at. */
@@ -16,7 +19,12 @@ export interface Selection {
   /** Chooses rows. It changes no figure, except that `thread` narrows the threads. */
   filter?: string;
   metric?: string;
+  /** By file, the number of the version to show. The newest if absent, or if there is none such. */
+  versions?: Record<string, number>;
 }
+
+/** Cost charges each sample to the innermost frame of own code on its stack. */
+export type FigureName = 'cost' | 'self' | 'total';
 
 export interface Figure {
   /** `null` if the profile gives only sums. */
@@ -57,30 +65,52 @@ export interface NamedFigure extends Figure {
   name: string;
 }
 
+/** A figure that has no line. Its name is the reason, such as `inlined code, line unknown`. */
+export interface GapFigure extends NamedFigure {
+  /** What to do next, as a whole sentence. */
+  advice: string;
+  /** Whether that is to record the same command with the precise collector. */
+  wantsPrecise: boolean;
+}
+
 export interface FunctionRow extends FunctionRef {
   endLine: number | null;
+  /** `null` outside own code. */
+  cost: Figure | null;
   self: Figure;
   /** `null` without stacks. */
   total: Figure | null;
   /** Self figures per compiler tier, for a recompiled function; otherwise empty. */
   tiers: NamedFigure[];
-  /** Self figures that have no line, by reason, such as `inlined code, line unknown`. */
-  unplaced: NamedFigure[];
+  /** The parts of `self` and of `cost` that have no line. */
+  unplaced: GapFigure[];
+  unplacedCost: GapFigure[];
 }
 
 export interface LineRow {
   script: ScriptIndex;
   file: string;
   line: number;
+  /** The last line that the figures may belong to: past `line` if only the statement is known. */
+  endLine: number;
   /** The function with the most heat on this line. */
   functionId: number;
   name: string;
   category: Category;
   /** The line's text, trimmed and shortened. Tables fill it in where the run has the source. */
   text?: string;
+  /** `null` outside own code. */
+  cost: Figure | null;
+  /** Whether some of the cost was not recorded at this line, but follows from the source. */
+  inferred: boolean;
   self: Figure;
   /** `null` unless every frame has a position. */
   total: Figure | null;
+}
+
+export interface OwnLineRow extends LineRow {
+  /** Where the cost went, the largest part first: a package, `Node`, a builtin or `this line`. */
+  costParts: NamedFigure[];
 }
 
 export interface GroupRow {
@@ -88,8 +118,28 @@ export interface GroupRow {
   name: string;
   script: ScriptIndex | null;
   category: Category;
+  /** `null` outside own code. */
+  cost: Figure | null;
   self: Figure;
   total: Figure | null;
+}
+
+/** A part of the run that is under none of the user's lines. */
+export interface ElsewhereRow extends NamedFigure {
+  /**
+   * `function` is an own function's cost that has no line. `version` is a hidden file version's.
+   */
+  kind: 'function' | 'version' | 'package' | 'loading' | 'gc' | 'node' | 'other';
+  place: SourcePlace | null;
+  /** What it is or what to do about it, in whole sentences. */
+  note: string | null;
+}
+
+/** `onLines` and `elsewhere` add up to the selection, whatever the filter and the page. */
+export interface OwnLines extends Page<OwnLineRow> {
+  onLines: Figure;
+  /** The largest first. */
+  elsewhere: ElsewhereRow[];
 }
 
 /** A caller or callee. `total` is the part that passed through calls between the two. */
@@ -104,8 +154,8 @@ export interface PageQuery {
 }
 
 export interface TableQuery extends PageQuery {
-  /** `self` if absent. */
-  sortBy?: 'self' | 'total' | 'name' | 'file';
+  /** `self` if absent. Outside own code, self stands in for cost. */
+  sortBy?: FigureName | 'name' | 'file';
   /** Figures run from high to low and text from A to Z, unless reversed. */
   reversed?: boolean;
 }
@@ -143,7 +193,7 @@ export interface TreeRow extends FunctionRef {
   parentRow: number | null;
   hasChildren: boolean;
   expanded: boolean;
-  /** The names of the calls merged into this row, in order. Its children are the last one's. */
+  /** The names of the calls merged into this row, in order. Their other calls are its children. */
   folded: string[];
   self: Figure;
   total: Figure;
@@ -158,7 +208,10 @@ export interface FlameQuery extends Pick<TreeShape, 'foldCategories' | 'entryPoi
   zoom?: string;
   /** How many rows of boxes to give, from the top. All if absent. */
   rows?: number;
-  /** Marks the functions whose name or file contains this, in any letter case. */
+  /**
+   * Marks the functions whose name, package or file name contains this, in any letter case.
+   * Text with a slash is looked for in the file's whole path.
+   */
   search?: string;
 }
 
@@ -192,6 +245,14 @@ export interface Timeline {
   durationMs: number;
   /** Values per bucket in the metric's unit. For time, value ÷ bucket length is cores in use. */
   series: { name: string; values: number[] }[];
+  /** In a memory run. */
+  memory: MemoryCurve[];
+}
+
+/** The bytes in use in each bucket. Heap and external memory are read after a collection. */
+export interface MemoryCurve {
+  part: 'heapUsed' | 'external' | 'rss';
+  values: number[];
 }
 
 export interface ThreadRow extends NamedFigure {
@@ -215,8 +276,33 @@ export interface DeoptRow extends FunctionRef {
   hot: boolean;
 }
 
+/** A known cause of slowness that the run shows. `figure` is its evidence. */
+export interface Finding {
+  kind:
+    | 'react-development-build'
+    | 'regular-expression'
+    | 'repeated-deoptimisation'
+    | 'synchronous-io'
+    | 'start-up';
+  /** Whole sentences, without the figures. */
+  text: string;
+  figure: Figure;
+  /** The own line that led to the largest part, and that part. A deoptimisation has a place alone. */
+  from: (SourcePlace & { endLine: number | null; figure: Figure | null }) | null;
+}
+
+/** A reason to record again with another measure, as a whole sentence. */
+export interface Offer {
+  measure: MeasureName;
+  sentence: string;
+}
+
 export interface Summary {
   basis: Basis;
+  offers: Offer[];
+  ownLines: OwnLines;
+  /** The largest first. Only sampled time has any. */
+  findings: Finding[];
   /** Each is named by its `Category`. */
   categories: NamedFigure[];
   /** Outermost first. Empty without stacks. */
@@ -225,8 +311,8 @@ export interface Summary {
   lines: LineRow[];
   /** Idle time is listed with a share of 0. */
   states: NamedFigure[];
-  /** The share in inlined code whose line is unknown, which the precise collector would place. */
-  unplacedInlinedShare: number;
+  /** The large parts of own code's cost, or else of the run, that have no line. */
+  gaps: GapFigure[];
   /** Why the user's own code has no samples, if it has none. */
   whyNoOwnCode: string | null;
 }
@@ -239,10 +325,7 @@ export interface Calls {
 }
 
 /** The largest shares of any line in the whole run, which the colours are proportional to. */
-export interface HottestShare {
-  self: number;
-  total: number;
-}
+export type HottestShare = Record<FigureName, number>;
 
 export interface FunctionDetails extends Calls {
   /** `null` if the run has no text for it. A very long function is cut to its hottest part. */
@@ -253,7 +336,7 @@ export interface FunctionDetails extends Calls {
 
 export interface ScriptHeat {
   basis: Basis;
-  /** In order of line. */
+  /** In order of line. A block may hold the lines of later rows. */
   lines: LineRow[];
   functions: FunctionRow[];
   deopts: DeoptRow[];
@@ -266,13 +349,15 @@ export interface LineDetails {
   basis: Basis;
   line: LineRow;
   function: FunctionRow;
+  /** As in `OwnLineRow`. Empty outside own code. */
+  costParts: NamedFigure[];
   /** Of the function. */
   callers: CallRow[];
   /** Of this line. Empty unless every frame has a position. */
   callees: CallRow[];
   entryPoints: Omit<EntryPointRow, 'callers'>[];
-  /** The line's self figure in each metric. */
-  metrics: { metric: Metric; self: Figure }[];
+  /** The line's figures in each metric. */
+  metrics: { metric: Metric; cost: Figure | null; self: Figure }[];
 }
 
 export interface AssemblyStatement extends SourcePlace {
@@ -300,17 +385,41 @@ export interface ScriptRef {
   candidates: string[];
   category: Category;
   hasText: boolean;
+  /** `null` unless the file ran in several versions. */
+  version: FileVersion | null;
+}
+
+export interface FileVersion {
+  /** From 1 for the oldest to `count` for the newest. */
+  number: number;
+  count: number;
+  /** When it began to run, from the start of the run. */
+  sinceMs: number;
+}
+
+/** What the views can give in some of a run's metrics. */
+export interface MeasurementFacts {
+  metrics: Metric[];
+  knows: Knowledge;
+  hasLineTotals: boolean;
+  hasEntryPoints: boolean;
 }
 
 export interface Overview {
   run: RunInfo;
-  knows: Knowledge;
   warnings: string[];
+  /** Of all measurements. */
   metrics: Metric[];
+  measurements: MeasurementFacts[];
   durationMs: number;
-  hasEntryPoints: boolean;
   hasMachineCode: boolean;
-  threads: { thread: ThreadIndex; name: string; process: string | null; pid: number | null }[];
+  threads: {
+    thread: ThreadIndex;
+    name: string;
+    process: string | null;
+    pid: number | null;
+    nodeVersion: string | null;
+  }[];
   regions: { region: number; title: string; thread: ThreadIndex; durationMs: number }[];
   scripts: ScriptRef[];
 }
@@ -328,13 +437,19 @@ type NoQuery = Record<string, never>;
 /** Every view by name. One that a profile cannot give throws an `InputError` that says why. */
 export interface Views {
   overview: { query: NoQuery; answer: Overview };
+  /** The overview's scripts, with only the chosen version of each file. */
+  shownScripts: { query: NoQuery; answer: ScriptRef[] };
   summary: { query: NoQuery; answer: Summary };
-  /** Whole sentences on why the lines that have heat may not be what the user expects. */
-  cautions: { query: NoQuery; answer: string[] };
+  /** Whole sentences on why the lines that have heat may not be what the user expects. By cost if no figure is named. */
+  cautions: { query: { figure?: FigureName }; answer: string[] };
+  /** Own code, each package, garbage collection and the like, the largest first. They add up. */
+  spending: { query: NoQuery; answer: NamedFigure[] };
   timeline: { query: TimelineQuery; answer: Timeline };
   functions: { query: TableQuery; answer: Page<FunctionRow> };
   /** `ofProgram` keeps the user's own code, or the dependencies if that has next to no heat. */
   lines: { query: TableQuery & { ofProgram?: boolean }; answer: Page<LineRow> };
+  /** By cost unless the query says otherwise. */
+  ownLines: { query: TableQuery; answer: OwnLines };
   groups: { query: TableQuery & { by: 'file' | 'package' }; answer: Page<GroupRow> };
   tree: { query: TreeQuery; answer: TreePage };
   /** The keys to expand, from the root or from a node. The last is the row to reveal. */
@@ -343,7 +458,7 @@ export interface Views {
     answer: { keys: string[]; rowIndex: number };
   };
   flame: { query: FlameQuery; answer: FlameGraph };
-  /** Of the hottest function if none is given, and `null` if the selection has none. */
+  /** Of the costliest function if none is given, and `null` if the selection has none. */
   calls: { query: { functionId?: number }; answer: Calls | null };
   /** Of all the functions with this name together. */
   callsByName: {
@@ -355,7 +470,12 @@ export interface Views {
   threads: { query: PageQuery; answer: Page<ThreadRow> };
   entryPoints: { query: PageQuery; answer: Page<EntryPointRow> };
   deopts: { query: PageQuery; answer: Page<DeoptRow> };
+  /** In the run's waits, whichever metric the selection names. */
+  waits: { query: WaitsQuery; answer: Waits };
+  /** The stretches in which an event loop did not turn, the longest first. Always in time. */
+  blocks: { query: PageQuery; answer: Page<BlockRow> };
   scriptHeat: { query: { script: ScriptIndex }; answer: ScriptHeat };
+  /** Of the row at this line, or else of the innermost block that holds it, if the filter keeps it. */
   lineDetails: { query: { script: ScriptIndex; line: number }; answer: LineDetails | null };
   checkFilter: { query: { text: string; cursor: number }; answer: FilterCheck };
 }

@@ -1,11 +1,11 @@
 // What `import … from 'heatline'` gives. Its declarations may name only `public-types.ts`.
-import { SelfProfiler } from '../record/inspector/self-profiler';
+import { ThreadProfiler } from '../record/self-profiling/thread-profiler';
 import { finishedProfile } from './finished-profile';
 import type { CpuProfile, ProfilingHandle } from './public-types';
 
 export type { CallNode, CpuProfile, LineCount, ProfilingHandle } from './public-types';
 
-const profiler = new SelfProfiler();
+const profiler = new ThreadProfiler();
 /** Both are in order: of starting, and of finishing. */
 const running = new Set<ProfilingHandle>();
 const finished = new Set<CpuProfile>();

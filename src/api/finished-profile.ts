@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import type { ExportFormat, Run } from '../engine/engine';
-import type { SelfProfile } from '../record/inspector/self-profiler';
+import type { SelfProfile } from '../record/self-profiling/self-profiler';
 import type { CallNode, CpuProfile, ProfilingHandle } from './public-types';
 
 const FORMAT_OF_ENDING = new Map<string, ExportFormat>([

@@ -1,11 +1,12 @@
 import { Option, type Command } from 'commander';
+import type { MeasureName } from '../catalog/measures';
 import { RANGES } from '../protocol/debug';
-import { printable } from '../protocol/listing-text';
+import { printable } from '../presentation/listing-text';
 import { startAttaching, type AttachTarget } from '../record/attach/attach';
 import { listNodeProcesses } from '../record/attach/node-processes';
 import { wholeNumber } from './options';
 import { print, printNotes } from './output';
-import { follow, intervalOption, outputOption } from './recording-support';
+import { follow, intervalOption, measureOption, outputOption } from './recording-support';
 
 interface AttachFlags {
   pid?: number;
@@ -13,6 +14,7 @@ interface AttachFlags {
   host?: string;
   url?: string;
   duration?: number;
+  measure?: MeasureName[];
   interval: number;
   output?: string;
   title?: string;
@@ -27,7 +29,10 @@ export function addAttachCommand(program: Command): void {
     .command('attach')
     .description('record a Node.js process that is already running, and leave it running')
     .addOption(
-      new Option('--pid <id>', "the process; its inspector is opened for the recording's time")
+      new Option(
+        '--pid <id>',
+        'the process; SIGUSR1 opens its inspector, unless it handles that signal itself',
+      )
         .argParser(wholeNumber(...RANGES.processId))
         .conflicts(['port', 'host', 'url']),
     )
@@ -41,6 +46,7 @@ export function addAttachCommand(program: Command): void {
       'stop after this time, not at Ctrl-C',
       wholeNumber(1, MOST_SECONDS),
     )
+    .addOption(measureOption('attach'))
     .addOption(intervalOption())
     .addOption(outputOption())
     .option('--title <text>', 'title of the run')
@@ -61,12 +67,18 @@ async function list({ json }: AttachFlags): Promise<void> {
 }
 
 async function attach(flags: AttachFlags, cli: Command): Promise<void> {
-  const { output, title, duration, interval: intervalMicroseconds } = flags;
+  const { output, title, duration, measure: measures, interval: intervalMicroseconds } = flags;
   const target =
     targetOf(flags) ??
     cli.error('Name the process with --pid, --port or --url; --list shows those that run.');
   await follow(async () => {
-    const recording = await startAttaching({ target, output, title, intervalMicroseconds });
+    const recording = await startAttaching({
+      target,
+      output,
+      title,
+      measures,
+      intervalMicroseconds,
+    });
     const until = duration ? `for ${duration} s` : 'until Ctrl-C';
     printNotes([`Recording process ${recording.pid} ${until}; it will be left running.`]);
     if (duration) {

@@ -12,11 +12,13 @@ const EXIT_BAD_INPUT = 2;
 const COMMANDS = new Map<string, () => Promise<(program: Command) => void>>([
   ['record', async () => (await import('./record-command')).addRecordCommand],
   ['attach', async () => (await import('./attach-command')).addAttachCommand],
+  ['explain', async () => (await import('./explain/explain-command')).addExplainCommand],
   ['report', async () => (await import('./report-command')).addReportCommand],
   ['annotate', async () => (await import('./annotate-command')).addAnnotateCommand],
   ['compare', async () => (await import('./compare-command')).addCompareCommand],
   ['export', async () => (await import('./export-command')).addExportCommand],
   ['recover', async () => (await import('./recover-command')).addRecoverCommand],
+  ['mcp', async () => (await import('./mcp-command')).addMcpCommand],
 ]);
 
 async function main(): Promise<void> {

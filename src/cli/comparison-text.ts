@@ -1,20 +1,17 @@
-import type { ComparisonPage, ComparisonRow, ComparisonSummary } from '../engine/engine';
-import {
-  changeText,
-  countText,
-  differenceText,
-  measureText,
-  relativeText,
-} from '../protocol/figure-text';
-import { printable } from '../protocol/listing-text';
-import { placeText, textTable, type TextColumn } from './output';
+import type {
+  ComparisonPage,
+  ComparisonRow,
+  ComparisonSummary,
+  WholeChange,
+} from '../engine/engine';
+import { countText, differenceText, measureText, relativeText } from '../presentation/figure-text';
+import { adviceOf, noiseText, verdictWord, wholeCells } from '../presentation/verdict-text';
+import { printable } from '../presentation/listing-text';
+import { linesText, textTable, type TextColumn } from './output';
 
-function comparedPlace({ headPlace, basePlace }: ComparisonRow): string {
+function comparedPlace({ headPlace, basePlace, inferred }: ComparisonRow): string {
   const place = headPlace ?? basePlace;
-  if (!place) {
-    return '';
-  }
-  return placeText(place) + (place.endLine === place.line ? '' : `-${place.endLine}`);
+  return place ? linesText(place) + (inferred ? ' (inferred)' : '') : '';
 }
 
 function columnsOf(summary: ComparisonSummary): TextColumn<ComparisonRow>[] {
@@ -27,19 +24,28 @@ function columnsOf(summary: ComparisonSummary): TextColumn<ComparisonRow>[] {
     isFigure: true,
   });
   return [
-    { heading: 'verdict', cell: ({ verdict }) => verdict },
+    { heading: 'verdict', cell: (row) => verdictWord(row, summary) },
     figure('baseline', ({ base }) => measureText(base, summary)),
     figure('current', ({ head }) => measureText(head, summary)),
     figure('difference', (row) => differenceText(row, summary)),
     figure('change', relativeText),
-    figure('noise', ({ noise }) => `±${measureText(noise, summary)}`),
+    figure('noise', (row) => noiseText(row, summary)),
     { heading: 'name', cell: ({ name }) => name },
     { heading: 'place', cell: comparedPlace },
   ];
 }
 
-function wholeText({ whole, metric }: ComparisonSummary): string {
-  return changeText(whole, { measure: 'value', metric });
+function wholeColumnsOf(summary: ComparisonSummary): TextColumn<WholeChange>[] {
+  const figures = ['baseline', 'current', 'change', 'interval'] as const;
+  return [
+    { heading: 'whole run', cell: ({ name }) => name },
+    ...figures.map((heading) => ({
+      heading,
+      cell: (whole: WholeChange) => wholeCells(whole, summary)[heading],
+      isFigure: true,
+    })),
+    { heading: 'verdict', cell: (whole) => verdictWord(whole, summary) },
+  ];
 }
 
 function moreText({ rows, rowCount }: ComparisonPage): string[] {
@@ -49,7 +55,9 @@ function moreText({ rows, rowCount }: ComparisonPage): string[] {
 export function comparisonTable(page: ComparisonPage): string {
   const { summary, rows } = page;
   const table = rows.length > 0 ? textTable(columnsOf(summary), rows) : 'No rows.';
-  return [summary.headline, wholeText(summary), '', table, ...moreText(page)].join('\n');
+  const wholes = textTable(wholeColumnsOf(summary), summary.wholes);
+  const verdict = [summary.headline, ...adviceOf(summary)];
+  return [...verdict, '', wholes, '', table, ...moreText(page)].join('\n');
 }
 
 /** In a code span nothing is markup, a mention or a link. A pipe would still end the cell. */
@@ -65,23 +73,32 @@ function escaped(text: string): string {
   return printable(text).replace(/[\\`*_[\]<>|&@#~]/g, '\\$&');
 }
 
-/** `page` holds the changed rows only: a pull request's readers want nothing else. */
-export function comparisonMarkdown(page: ComparisonPage, notes: string[]): string {
-  const { summary, rows } = page;
-  const columns = columnsOf(summary);
+/** The `codeColumns` hold text from the program. */
+function markdownTable<Row>(
+  columns: TextColumn<Row>[],
+  rows: Row[],
+  codeColumns: string[],
+): string {
   const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
-  const cellsOf = (row: ComparisonRow): string[] =>
-    columns.map((column, position) =>
-      column.isFigure || position === 0 ? escaped(column.cell(row)) : codeSpan(column.cell(row)),
+  const cellsOf = (row: Row): string[] =>
+    columns.map((column) =>
+      (codeColumns.includes(column.heading) ? codeSpan : escaped)(column.cell(row)),
     );
-  const table = [
+  return [
     line(columns.map(({ heading }) => heading)),
     line(columns.map(({ isFigure }) => (isFigure ? '--:' : '---'))),
     ...rows.map((row) => line(cellsOf(row))),
-  ];
+  ].join('\n');
+}
+
+/** `page` holds the changed rows only: a pull request's readers want nothing else. */
+export function comparisonMarkdown(page: ComparisonPage, notes: string[]): string {
+  const { summary, rows } = page;
+  const noRows = summary.withheld.length > 0 ? [] : ['No row was shown to have changed.'];
   return [
-    `**${escaped(summary.headline)}** ${escaped(wholeText(summary))}`,
-    rows.length > 0 ? table.join('\n') : 'No row changed by more than the noise and the threshold.',
+    [`**${escaped(summary.headline)}**`, ...adviceOf(summary).map(escaped)].join(' '),
+    markdownTable(wholeColumnsOf(summary), summary.wholes, []),
+    ...(rows.length > 0 ? [markdownTable(columnsOf(summary), rows, ['name', 'place'])] : noRows),
     ...moreText(page),
     notes.map((note) => `- ${escaped(note)}`).join('\n'),
   ].join('\n\n');

@@ -1,7 +1,13 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
 import { InputError, type ExportFormat } from '../engine/engine';
-import { choice, open, selectionOf, withSelectionOptions, type SelectionFlags } from './options';
+import {
+  choice,
+  open,
+  selectionFromFlags,
+  withSelectionOptions,
+  type SelectionFlags,
+} from './options';
 import { printNotes } from './output';
 
 const FORMATS: ExportFormat[] = [
@@ -32,7 +38,7 @@ async function exportRun(paths: string[], flags: ExportFlags): Promise<void> {
     throw new InputError(`${flags.output} is the profile itself; give -o another file.`);
   }
   const run = await open(paths, flags);
-  const selection = selectionOf(run, flags);
+  const selection = selectionFromFlags(run, flags);
   const selects = Object.values(selection).some((part) => part !== undefined);
   if (selects && flags.format.startsWith('heatline')) {
     throw new InputError('A .heatline file holds a whole run; export a selection as pprof.');

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { InputError, openRun, type Run, type Selection } from '../engine/engine';
+import { InputError, openRun, type Progress, type Run, type Selection } from '../engine/engine';
+import { addVersionChoice, chosenVersions, type VersionFlag } from './file-versions';
 
 export interface SourceFlags {
   sourceRoot?: Record<string, string>;
@@ -11,6 +12,7 @@ export interface SelectionFlags extends SourceFlags {
   to?: number;
   metric?: string;
   region?: string;
+  fileVersion?: VersionFlag[];
 }
 
 /** Takes the unit too, as in `--from 200ms` and `--threshold 5%`. */
@@ -66,18 +68,28 @@ export function withSelectionOptions(command: Command): Command {
   return withRunOptions(command)
     .option('--from <ms>', 'start of a time range, from the start of the run', amountIn('ms'))
     .option('--to <ms>', 'end of the time range', amountIn('ms'))
-    .option('--region <title>', 'only this console.profile() region');
+    .option('--region <title>', 'only this console.profile() region')
+    .option(
+      '--file-version <[file=]n>',
+      'which text of a file that changed during the run (default: the newest)',
+      addVersionChoice,
+    );
 }
 
 /** The working folder stands in for the editor's workspace. */
-export function open(paths: string[], { sourceRoot }: SourceFlags): Promise<Run> {
-  return openRun(paths, { workspaceFolders: [process.cwd()], sourceRoots: sourceRoot });
+export function open(
+  paths: string[],
+  { sourceRoot }: SourceFlags,
+  progress?: Progress,
+): Promise<Run> {
+  return openRun(paths, { workspaceFolders: [process.cwd()], sourceRoots: sourceRoot }, progress);
 }
 
-export function selectionOf(run: Run, flags: SelectionFlags): Selection {
+export function selectionFromFlags(run: Run, flags: SelectionFlags): Selection {
   const { filter, metric, from: fromMs, to: toMs } = flags;
   const region = flags.region === undefined ? undefined : findRegion(run, flags.region);
-  return { filter, metric, fromMs, toMs, region };
+  const versions = flags.fileVersion && chosenVersions(run, flags.fileVersion);
+  return { filter, metric, fromMs, toMs, region, versions };
 }
 
 /** A title that was used several times is told apart as `checkout#2`. */

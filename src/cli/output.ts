@@ -1,11 +1,16 @@
 import { isAbsolute, relative } from 'node:path';
-import { printable } from '../protocol/listing-text';
+import { printable } from '../presentation/listing-text';
 
 export interface TextColumn<Row> {
   heading: string;
   cell(row: Row): string;
   /** Figures line up on the right. */
   isFigure?: boolean;
+}
+
+interface Place {
+  file: string | null;
+  line: number | null;
 }
 
 /** Wider cells are left whole, and push only their own row out of line. */
@@ -27,14 +32,24 @@ export function textTable<Row>(columns: TextColumn<Row>[], rows: Row[]): string 
   return Array.from({ length: rows.length + 1 }, (_, row) => lineAt(row).trimEnd()).join('\n');
 }
 
+/** At most `length` characters, the last of which says that there were more. */
+export function clipped(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
 /** `src/app.js:12`, relative to the working folder if the file is in it. */
-export function placeText({ file, line }: { file: string | null; line: number | null }): string {
+export function relativePlace({ file, line }: Place): string {
   if (file === null) {
     return '';
   }
   const fromHere = isAbsolute(file) ? relative(process.cwd(), file) : file;
   const path = fromHere.startsWith('..') ? file : fromHere;
   return line === null ? path : `${path}:${line}`;
+}
+
+/** `src/app.js:4-7` for a block. The hyphen keeps it a link in a terminal. */
+export function linesText(place: Place & { endLine: number | null }): string {
+  return relativePlace(place) + (place.endLine === place.line ? '' : `-${place.endLine}`);
 }
 
 export function print(text: string): void {

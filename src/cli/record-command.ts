@@ -1,13 +1,25 @@
 import type { Command } from 'commander';
-import { COLLECTOR_NAMES, type CollectorName } from '../record/collector';
+import {
+  COLLECTOR_NAMES,
+  collectorsTaking,
+  LAUNCHER_OPTIONS,
+  takesOption,
+  type CollectorName,
+  type LauncherOption,
+} from '../catalog/launchers';
+import type { MeasureName } from '../catalog/measures';
+import { DEFAULT_COLLECTOR } from '../protocol/debug';
+import { leaveCoverageToProgram } from '../record/processes/own-coverage';
 import { startRecording } from '../record/recording';
-import { defaultRunPath, numberedPath } from '../record/run-names';
+import { defaultRunPath, numberedPath } from '../record/saving/run-names';
+import { printGlimpse } from './explain/glimpse';
 import { choice, wholeNumber } from './options';
 import { printNotes } from './output';
-import { follow, intervalOption, outputOption } from './recording-support';
+import { follow, intervalOption, measureOption, outputOption } from './recording-support';
 
 interface RecordFlags {
   collector: CollectorName;
+  measure?: MeasureName[];
   interval: number;
   event?: string[];
   output?: string;
@@ -18,13 +30,12 @@ interface RecordFlags {
   vtuneAnalysis?: string;
 }
 
-/** The flags that only some collectors read. With another, they would silently do nothing. */
-const COLLECTORS_OF_FLAG: [keyof RecordFlags, string, CollectorName[]][] = [
-  ['event', '--event', ['perf']],
-  ['keepAllTiers', '--keep-all-tiers', ['precise', 'perf', 'vtune']],
-  ['vtunePath', '--vtune-path', ['vtune']],
-  ['vtuneAnalysis', '--vtune-analysis', ['vtune']],
-];
+const FLAGS: Record<LauncherOption, string> = {
+  events: '--event',
+  keepAllTiers: '--keep-all-tiers',
+  vtunePath: '--vtune-path',
+  vtuneAnalysis: '--vtune-analysis',
+};
 
 export function addRecordCommand(program: Command): void {
   program
@@ -33,14 +44,17 @@ export function addRecordCommand(program: Command): void {
     .usage('[options] -- <command> [args...]')
     .argument('<command...>', 'such as: node app.js, or: npm test')
     .addOption(
-      choice('--collector <name>', 'how samples are taken', COLLECTOR_NAMES).default('inspector'),
+      choice('--collector <name>', 'how samples are taken', COLLECTOR_NAMES).default(
+        DEFAULT_COLLECTOR,
+      ),
     )
+    .addOption(measureOption('auto'))
     .addOption(intervalOption())
     .addOption(outputOption())
     .option('--title <text>', 'title of the run (default: the command)')
     .option('--repeat <n>', 'record n runs, in numbered files', wholeNumber(1, 1000))
     .option('--event <name>', 'perf: event to sample; repeat it, or use commas', addEvents)
-    .option('--keep-all-tiers', 'precise, perf, vtune: leave on compiler tiers that give no lines')
+    .option('--keep-all-tiers', 'all but inspector: leave on compiler tiers that give no lines')
     .option('--vtune-path <file>', 'vtune: the executable')
     .option(
       '--vtune-analysis <name>',
@@ -57,12 +71,16 @@ function addEvents(text: string, earlier: string[] = []): string[] {
 }
 
 async function record(command: string[], flags: RecordFlags, cli: Command): Promise<void> {
-  for (const [key, flag, collectors] of COLLECTORS_OF_FLAG) {
-    if (flags[key] !== undefined && !collectors.includes(flags.collector)) {
-      cli.error(`${flag} needs --collector ${collectors.join(' or ')}.`);
-    }
-  }
-  const { collector, title, repeat, keepAllTiers, vtunePath, vtuneAnalysis } = flags;
+  leaveCoverageToProgram();
+  const {
+    collector,
+    measure: measures,
+    title,
+    repeat,
+    keepAllTiers,
+    vtunePath,
+    vtuneAnalysis,
+  } = flags;
   const options = {
     intervalMicroseconds: flags.interval,
     events: flags.event,
@@ -70,13 +88,30 @@ async function record(command: string[], flags: RecordFlags, cli: Command): Prom
     vtunePath,
     vtuneAnalysis,
   };
-  const path = flags.output ?? defaultRunPath(command);
-  const request = { command, cwd: process.cwd(), env: process.env, collector, options, title };
+  for (const option of LAUNCHER_OPTIONS) {
+    // With another collector, the flag would silently do nothing.
+    if (options[option] !== undefined && !takesOption(collector, option)) {
+      cli.error(`${FLAGS[option]} needs --collector ${collectorsTaking(option).join(' or ')}.`);
+    }
+  }
+  const path = flags.output ?? defaultRunPath(command, repeat !== undefined);
+  const request = {
+    command,
+    cwd: process.cwd(),
+    env: process.env,
+    collector,
+    measures,
+    options,
+    title,
+  };
   for (let number = 1; number <= (repeat ?? 1); number++) {
     const output = repeat ? numberedPath(path, number) : path;
     const result = await follow(() =>
       startRecording({ ...request, output, onProgress: sayLongSteps() }),
     );
+    if (result.output && !repeat && process.stderr.isTTY) {
+      await printGlimpse(result.output);
+    }
     if (result.stopped || result.exitCode !== 0 || !result.output) {
       return;
     }

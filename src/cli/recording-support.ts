@@ -1,10 +1,12 @@
 /** What `record`, `attach` and `recover` have in common. */
 import { Option } from 'commander';
+import { canMeasure, DEFAULT_MEASURE, MEASURE_NAMES, type Way } from '../catalog/measures';
 import { RANGES } from '../protocol/debug';
-import { DEFAULT_INTERVAL_MICROSECONDS } from '../record/collector';
+import { DEFAULT_INTERVAL_MICROSECONDS } from '../record/launchers/launcher';
 import { STOP_SIGNALS } from '../record/processes/stop-signals';
 import type { Recording, RecordingResult } from '../record/recording';
-import { wholeNumber } from './options';
+import { notesOf } from '../record/result-notes';
+import { choice, wholeNumber } from './options';
 import { printNotes } from './output';
 
 export const FAILURE_EXIT_CODE = 2;
@@ -13,6 +15,20 @@ export function intervalOption(): Option {
   return new Option('--interval <microseconds>', 'time between samples')
     .argParser(wholeNumber(...RANGES.interval))
     .default(DEFAULT_INTERVAL_MICROSECONDS);
+}
+
+/** It may be given several times. */
+export function measureOption(way: Way): Option {
+  const names = MEASURE_NAMES.filter((name) => canMeasure(way, name));
+  const option = choice(
+    '--measure <name>',
+    `what to measure (default: ${DEFAULT_MEASURE})`,
+    MEASURE_NAMES,
+  );
+  const parseOne = option.parseArg?.bind(option);
+  return option
+    .choices(names)
+    .argParser((text, earlier: string[] = []) => [...earlier, parseOne?.(text, '') ?? text]);
 }
 
 export function outputOption(): Option {
@@ -41,8 +57,9 @@ export async function follow(start: () => Promise<Recording>): Promise<Recording
   }
 }
 
-function announce({ exitCode, output, problem, warnings }: RecordingResult): void {
-  printNotes(warnings);
+function announce(result: RecordingResult): void {
+  const { exitCode, output, problem } = result;
+  printNotes(notesOf(result));
   if (problem) {
     printNotes([problem]);
   }

@@ -1,8 +1,8 @@
 import { Option, type Command } from 'commander';
 import { InputError } from '../engine/engine';
-import { printable } from '../protocol/listing-text';
-import type { RecordingFolder } from '../record/recording-folder';
-import { discard, findAbandoned, openAbandoned, recover } from '../record/recovery';
+import { printable } from '../presentation/listing-text';
+import type { RecordingFolder } from '../record/saving/recording-folder';
+import { discard, findAbandoned, openAbandoned, recover } from '../record/saving/recovery';
 import { print, printNotes } from './output';
 import { FAILURE_EXIT_CODE } from './recording-support';
 

@@ -1,27 +1,42 @@
 import type { Command } from 'commander';
-import { InputError, type Basis } from '../engine/engine';
-import { amountText, counted, countText } from '../protocol/figure-text';
-import { choice, open, selectionOf, rowLimit, withSelectionOptions } from './options';
+import type { Overview } from '../engine/engine';
+import { recordingText } from '../presentation/figure-text';
+import { FIGURE_NAMES } from '../presentation/shown-figure';
+import { measurementOf } from '../protocol/measurements';
+import { choice, open, selectionFromFlags, rowLimit, withSelectionOptions } from './options';
 import type { SelectionFlags } from './options';
-import { print, printJson, printNotes, textTable } from './output';
-import { REPORT_VIEWS, type PrintableView } from './report-views';
+import { print, printJson, printNotes } from './output';
+import type { PrintableView, ReportRequest } from './report-columns';
+import { notesOf, TABLE_TRIM_PERCENT, tableText, totalsText } from './report-text';
+import {
+  checkViewOptions,
+  REPORT_VIEWS,
+  type ReportViewName,
+  type ViewOptions,
+} from './report-views';
 
-interface ReportFlags extends SelectionFlags {
-  view?: keyof typeof REPORT_VIEWS;
-  function?: string;
+interface ReportFlags extends SelectionFlags, ViewOptions {
   limit?: number;
   json?: boolean;
 }
 
 const TABLE_ROWS = 40;
-const TABLE_TRIM_PERCENT = 0.5;
+/** Of each of the two tables that are printed when no view is named. */
+const FIRST_LOOK_ROWS = 10;
 
 export function addReportCommand(program: Command): void {
   const command = program
     .command('report')
     .description('print a view of a run or profile')
     .argument('<profile...>', 'a run, or profiles or a folder of them to open as one')
-    .addOption(choice('--view <view>', 'default: functions', Object.keys(REPORT_VIEWS)))
+    .addOption(
+      choice(
+        '--view <view>',
+        'default: own-lines and functions; in JSON, functions',
+        Object.keys(REPORT_VIEWS),
+      ),
+    )
+    .addOption(choice('--sort <figure>', 'default: self; for own-lines, cost', FIGURE_NAMES))
     .option('--function <name>', 'the function whose callers or callees to list')
     .option('--limit <n>', `rows to print (default: ${TABLE_ROWS}; all in JSON)`, rowLimit)
     .option('--json', 'print JSON');
@@ -29,51 +44,66 @@ export function addReportCommand(program: Command): void {
 }
 
 async function report(paths: string[], flags: ReportFlags): Promise<void> {
-  if (flags.function !== undefined && flags.view !== 'callers' && flags.view !== 'callees') {
-    throw new InputError('--function goes with --view callers or callees; else use --filter.');
-  }
+  checkViewOptions(flags);
   const run = await open(paths, flags);
-  const selection = selectionOf(run, flags);
-  const { warnings, knows } = run.view('overview', {}, {});
-  const view = flags.view ?? (knows.stacks ? 'functions' : 'lines');
-  const request = {
+  const overview = run.view('overview', {}, {});
+  const view = flags.view ?? defaultView(overview, flags.metric);
+  const request: ReportRequest = {
     run,
-    selection,
+    selection: selectionFromFlags(run, flags),
+    sortBy: flags.sort,
     functionName: flags.function,
     limit: flags.limit ?? (flags.json ? undefined : TABLE_ROWS),
     trimPercent: flags.json ? 0 : TABLE_TRIM_PERCENT,
   };
-  const cautions = view === 'lines' ? run.view('cautions', selection, {}) : [];
-  REPORT_VIEWS[view](request, (printable) => {
-    const notes = [...warnings, ...printable.page.basis.notes];
-    if (flags.json) {
-      printAsJson(printable, notes);
-    } else {
-      printAsTable(printable);
-      printNotes([...notes, ...cautions]);
-    }
+  if (flags.json) {
+    REPORT_VIEWS[view](request, (printable) => printAsJson(printable, overview));
+  } else if (flags.view === undefined && view === 'functions') {
+    printFirstLook({ ...request, limit: flags.limit ?? FIRST_LOOK_ROWS }, overview);
+  } else {
+    REPORT_VIEWS[view](request, (printable) => {
+      const heading = printable.heading ?? totalsText(printable.page.basis);
+      print(`${heading}\n\n${tableText(printable)}`);
+      printNotes([...overview.warnings, ...notesOf(printable)]);
+    });
+  }
+}
+
+function defaultView(overview: Overview, metric: string | undefined): ReportViewName {
+  const { metrics, knows } = measurementOf(overview, metric);
+  if (metrics.some(({ isWaiting }) => isWaiting)) {
+    return 'waits';
+  }
+  return knows.stacks ? 'functions' : 'lines';
+}
+
+/** The run's facts, the user's own lines, and the functions that were running. */
+function printFirstLook(request: ReportRequest, overview: Overview): void {
+  const notes = new Set(overview.warnings);
+  REPORT_VIEWS['own-lines'](request, (printable) => {
+    print([totalsText(printable.page.basis), ...recordingText(overview)].join('\n'));
+    print(`\n${tableText(printable)}`);
+    notesOf(printable).forEach((note) => notes.add(note));
   });
+  REPORT_VIEWS.functions(request, (printable) => {
+    print(`\nAll functions:\n\n${tableText(printable)}`);
+    notesOf(printable).forEach((note) => notes.add(note));
+  });
+  printNotes([...notes]);
 }
 
-function printAsJson<Row>(view: PrintableView<Row>, warnings: string[]): void {
+function printAsJson<Row>(view: PrintableView<Row>, { run, warnings }: Overview): void {
   const { totalSamples, idleSamples, metric } = view.page.basis;
-  const head = { totalSamples, idleSamples, metric: metric.name, unit: metric.unit, warnings };
+  const head = {
+    totalSamples,
+    idleSamples,
+    metric: metric.name,
+    unit: metric.unit,
+    collector: run.collector ?? null,
+    fallbackReason: run.fallbackReason ?? null,
+    tiersTurnedOff: run.tiersTurnedOff ?? [],
+    warnings: [...warnings, ...notesOf(view)],
+    ...view.beside?.json,
+  };
   printJson(head, view.page.rows, (row) => view.json(row));
-}
-
-function printAsTable<Row>({ page, columns }: PrintableView<Row>): void {
-  print(`${totalsText(page.basis)}\n`);
-  print(page.rows.length > 0 ? textTable(columns, page.rows) : 'No rows.');
-  if (page.rowCount > page.rows.length) {
-    print(`… and ${countText(page.rowCount - page.rows.length)} more; --limit shows them.`);
-  }
-}
-
-function totalsText({ totalSamples, idleSamples, busyValue, metric }: Basis): string {
-  const busy = amountText(busyValue, metric);
-  if (totalSamples === null || idleSamples === null) {
-    return busy;
-  }
-  const idle = idleSamples > 0 ? `, besides ${countText(idleSamples)} idle` : '';
-  return `${busy} in ${counted(totalSamples - idleSamples, 'sample')}${idle}`;
 }

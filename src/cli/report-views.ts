@@ -1,125 +1,78 @@
 /** Each `--view`: where its rows come from, and how they read as JSON and as a table. */
-import { flatFigure, InputError, withSelfAndTotal, withTotal } from '../engine/engine';
+import { InputError, withCost, withSelfAndTotal, withTotal } from '../engine/engine';
 import type {
   Figure,
-  FlatRow,
-  FunctionRef,
+  FigureName,
+  FunctionRow,
+  GapFigure,
   Metric,
   NamedFigure,
   Page,
-  Run,
-  Selection,
 } from '../engine/engine';
-import { countText, shareText, valueText } from '../protocol/figure-text';
-import { placeText, type TextColumn } from './output';
-
-export interface ViewRequest {
-  run: Run;
-  selection: Selection;
-  limit: number | undefined;
-  functionName: string | undefined;
-  /** A table of a tree leaves out what is too small to matter; JSON has every row. */
-  trimPercent: number;
-}
-
-export interface PrintableView<Row> {
-  page: Page<Row>;
-  json(row: NoInfer<Row>): object;
-  columns: TextColumn<NoInfer<Row>>[];
-}
-
-/** Hands a view to `print` with the type of its rows intact. */
-export type ReportView = (
-  request: ViewRequest,
-  print: <Row>(view: PrintableView<Row>) => void,
-) => void;
-
-type SelfAndTotal = { self: Figure; total: Figure | null };
-type Place = Pick<FunctionRef, 'file' | 'line'>;
+import { countText, shareText } from '../presentation/figure-text';
+import { lines, ownLines } from './line-views';
+import { relativePlace, type TextColumn } from './output';
+import {
+  COST_COLUMN,
+  figureTextColumns,
+  FUNCTION_COLUMN,
+  identityIn,
+  namedJson,
+  placeColumn,
+  selfAndTotalColumns,
+  type ReportView,
+} from './report-columns';
+import { blocks, waits } from './wait-views';
 
 const MAX_INDENT = 40;
 
-function figureColumns<Row>(
-  heading: string,
-  metric: Metric,
-  figureOf: (row: Row) => Figure | null,
-): TextColumn<Row>[] {
-  const column = (name: string, text: (figure: Figure) => string): TextColumn<Row> => ({
-    heading: name,
-    isFigure: true,
-    cell: (row) => {
-      const figure = figureOf(row);
-      return figure ? text(figure) : '';
-    },
-  });
-  return [
-    column(heading, ({ share }) => shareText(share)),
-    column('samples', ({ samples }) => (samples === null ? '' : countText(samples))),
-    column(metric.name, ({ value }) => valueText(value, metric)),
-  ];
+function gapJson(gap: GapFigure, metric: Metric): object {
+  return { ...namedJson(gap, metric), advice: gap.advice };
 }
 
-function selfAndTotalColumns(metric: Metric): TextColumn<SelfAndTotal>[] {
-  return [
-    ...figureColumns<SelfAndTotal>('self', metric, ({ self }) => self),
-    ...figureColumns<SelfAndTotal>('total', metric, ({ total }) => total),
-  ];
+function functionNote({ tiers, cost, unplaced, unplacedCost }: FunctionRow): string {
+  const gaps = (cost ? unplacedCost : unplaced).map((gap) => `${shareText(gap.share)} ${gap.name}`);
+  return [...(tiers.length > 0 ? ['recompiled'] : []), ...gaps].join('; ');
 }
 
-const FUNCTION_COLUMN: TextColumn<{ name: string }> = { heading: 'function', cell: (r) => r.name };
-const PLACE_COLUMN: TextColumn<Place> = { heading: 'place', cell: placeText };
-
-function identity({ name, file, line, category }: Omit<FunctionRef, 'package'>): FlatRow {
-  return { name, file, line, category };
-}
-
-function withFigures(row: Omit<FunctionRef, 'package'> & SelfAndTotal, metric: Metric): object {
-  return withSelfAndTotal(identity(row), row, metric);
-}
-
-function namedJson({ name, ...figure }: NamedFigure, metric: Metric): object {
-  return { name, ...flatFigure(figure, metric) };
-}
-
-const lines: ReportView = ({ run, selection, limit }, print) => {
-  const page = run.view('lines', selection, { limit });
+const functions: ReportView = ({ run, selection, limit, sortBy }, print) => {
+  const page = run.view('functions', selection, { limit, sortBy });
   const { metric } = page.basis;
-  print({
-    page,
-    json: (row) => withFigures(row, metric),
-    columns: [
-      ...selfAndTotalColumns(metric),
-      PLACE_COLUMN,
-      FUNCTION_COLUMN,
-      { heading: 'source', cell: ({ text = '' }) => text.slice(0, 60) },
-    ],
-  });
-};
-
-const functions: ReportView = ({ run, selection, limit }, print) => {
-  const page = run.view('functions', selection, { limit });
-  const { metric } = page.basis;
+  const identity = identityIn(run);
   print({
     page,
     json: (row) =>
-      Object.assign(withFigures(row, metric), {
+      Object.assign(withCost(withSelfAndTotal(identity(row), row, metric), row.cost, metric), {
         tiers: row.tiers.map((tier) => namedJson(tier, metric)),
-        unplaced: row.unplaced.map((gap) => namedJson(gap, metric)),
+        unplaced: row.unplaced.map((gap) => gapJson(gap, metric)),
+        unplacedCost: row.unplacedCost.map((gap) => gapJson(gap, metric)),
       }),
     columns: [
       ...selfAndTotalColumns(metric),
+      COST_COLUMN,
       FUNCTION_COLUMN,
-      PLACE_COLUMN,
-      {
-        heading: 'note',
-        cell: ({ tiers, unplaced }) => {
-          const gaps = unplaced.map(({ name, share }) => `${shareText(share)} ${name}`);
-          return [...(tiers.length > 0 ? ['recompiled'] : []), ...gaps].join('; ');
-        },
-      },
+      placeColumn(run),
+      { heading: 'note', cell: functionNote },
     ],
   });
 };
+
+function groups(by: 'file' | 'package'): ReportView {
+  return ({ run, selection, limit, sortBy }, print) => {
+    const page = run.view('groups', selection, { by, limit, sortBy });
+    const { metric } = page.basis;
+    print({
+      page,
+      json: ({ name, category, cost, ...figures }) =>
+        withCost(withSelfAndTotal({ name, category }, figures, metric), cost, metric),
+      columns: [
+        ...selfAndTotalColumns(metric),
+        COST_COLUMN,
+        { heading: by, cell: ({ name }) => relativePlace({ file: name, line: null }) },
+      ],
+    });
+  };
+}
 
 function calls(side: 'callers' | 'callees'): ReportView {
   return ({ run, selection, limit, functionName: name }, print) => {
@@ -128,13 +81,14 @@ function calls(side: 'callers' | 'callees'): ReportView {
     }
     const page = run.view('callsByName', selection, { name, side, limit });
     const { metric } = page.basis;
+    const identity = identityIn(run);
     print({
       page,
       json: (row) => withTotal(identity(row), row.total, metric),
       columns: [
-        ...figureColumns<{ total: Figure }>('total', metric, ({ total }) => total),
+        ...figureTextColumns<{ total: Figure }>('total', metric, ({ total }) => total),
         FUNCTION_COLUMN,
-        PLACE_COLUMN,
+        placeColumn(run),
       ],
     });
   };
@@ -147,22 +101,24 @@ function tree(direction: 'top-down' | 'bottom-up'): ReportView {
     if (page.hidden.trimmedNodes > 0) {
       notes.push(`Calls under ${trimPercent}% are hidden; --json lists them all.`);
     }
+    const identity = identityIn(run);
     const indent = (depth: number): string =>
       depth > MAX_INDENT ? `${' '.repeat(MAX_INDENT)}(${depth}) ` : ' '.repeat(depth);
     print({
       page,
-      json: (row) => Object.assign(withFigures(row, metric), { depth: row.depth }),
+      json: (row) =>
+        Object.assign(withSelfAndTotal(identity(row), row, metric), { depth: row.depth }),
       columns: [
         ...selfAndTotalColumns(metric),
         { heading: 'function', cell: ({ depth, name }) => indent(depth) + name },
-        PLACE_COLUMN,
+        placeColumn(run),
       ],
     });
   };
 }
 
 function namedColumns(heading: string, metric: Metric): TextColumn<NamedFigure>[] {
-  const figures = figureColumns<Figure>('share', metric, (figure) => figure);
+  const figures = figureTextColumns<Figure>('share', metric, (figure) => figure);
   return [...figures, { heading, cell: ({ name }) => name }];
 }
 
@@ -190,13 +146,14 @@ const entryPoints: ReportView = ({ run, selection, limit }, print) => {
     }),
     columns: [
       ...namedColumns('entry point', metric),
-      { heading: 'mostly from', cell: ({ callers }) => placeText(callers[0]) },
+      { heading: 'mostly from', cell: ({ callers }) => relativePlace(callers[0]) },
       { heading: 'what it is', cell: ({ explanation }) => explanation ?? '' },
     ],
   });
 };
 
 const deopts: ReportView = ({ run, selection, limit }, print) => {
+  const identity = identityIn(run);
   print({
     page: run.view('deopts', selection, { limit }),
     json: (row) => {
@@ -206,7 +163,7 @@ const deopts: ReportView = ({ run, selection, limit }, print) => {
     columns: [
       { heading: 'count', isFigure: true, cell: ({ count }) => countText(count) },
       { heading: 'function', cell: ({ name, hot }) => (hot ? `${name} (hot)` : name) },
-      PLACE_COLUMN,
+      placeColumn(run),
       { heading: 'reason', cell: ({ reason, explanation }) => `${explanation} (${reason})` },
     ],
   });
@@ -215,6 +172,9 @@ const deopts: ReportView = ({ run, selection, limit }, print) => {
 export const REPORT_VIEWS = {
   functions,
   lines,
+  'own-lines': ownLines,
+  files: groups('file'),
+  packages: groups('package'),
   callers: calls('callers'),
   callees: calls('callees'),
   tree: tree('top-down'),
@@ -223,4 +183,36 @@ export const REPORT_VIEWS = {
   'entry-points': entryPoints,
   threads: named('threads', 'thread'),
   deopts,
+  waits,
+  blocks,
 };
+
+export type ReportViewName = keyof typeof REPORT_VIEWS;
+
+/** The views that `--sort` applies to. */
+const SORTED_VIEWS: ReportViewName[] = [
+  'functions',
+  'lines',
+  'own-lines',
+  'files',
+  'packages',
+  'waits',
+];
+
+export interface ViewOptions {
+  view?: ReportViewName;
+  sort?: FigureName;
+  function?: string;
+}
+
+/** An option that a view does not read would silently do nothing. */
+export function checkViewOptions({ view, sort, function: functionName }: ViewOptions): void {
+  if (functionName !== undefined && view !== 'callers' && view !== 'callees') {
+    throw new InputError('--function goes with --view callers or callees; else use --filter.');
+  }
+  if (sort !== undefined && view !== undefined && !SORTED_VIEWS.includes(view)) {
+    throw new InputError(
+      `--view ${view} has one order; use --sort with ${SORTED_VIEWS.join(', ')}.`,
+    );
+  }
+}

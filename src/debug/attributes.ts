@@ -1,6 +1,9 @@
 import * as v from 'valibot';
-import { CONSOLES, RANGES, type Attributes } from '../protocol/debug';
-import { COLLECTOR_NAMES } from '../record/collector';
+import { COLLECTOR_NAMES, collectorsTaking, takesOption } from '../catalog/launchers';
+import { MEASURE_NAMES } from '../catalog/measures';
+import { CONSOLES, DEFAULT_COLLECTOR, RANGES, type Attributes } from '../protocol/debug';
+import { TEST_RUNNERS } from '../protocol/tests';
+import { withCapitalDrives } from './drive-letters';
 
 const text = v.string('text');
 const words = v.array(v.string('a list of strings'), 'a list of strings');
@@ -20,6 +23,26 @@ const variable = v.nullable(
   v.pipe(v.union([v.string(), v.number(), v.boolean()], 'text or null'), v.transform(String)),
 );
 
+const measure = v.picklist(MEASURE_NAMES, `one or more of ${MEASURE_NAMES.join(', ')}`);
+/** A single name needs no brackets. */
+const measures = v.pipe(
+  v.unknown(),
+  v.transform((value): unknown[] => (Array.isArray(value) ? value : [value])),
+  v.array(measure),
+);
+
+const testChoice = v.object(
+  {
+    runner: v.picklist(TEST_RUNNERS, `one of ${TEST_RUNNERS.join(', ')}`),
+    isSuite: v.boolean('true or false'),
+    pattern: text,
+    parentPatterns: words,
+    entryPattern: text,
+    hasNamesake: v.boolean('true or false'),
+  },
+  'left to the Profile lens above a test',
+);
+
 const launchSchema = v.object({
   request: v.literal('launch'),
   name: v.optional(text, 'Run'),
@@ -34,11 +57,13 @@ const launchSchema = v.object({
   console: v.optional(v.picklist(CONSOLES, `one of ${CONSOLES.join(', ')}`)),
   collector: v.optional(v.picklist(COLLECTOR_NAMES, `one of ${COLLECTOR_NAMES.join(', ')}`)),
   interval: v.optional(wholeNumber('interval')),
+  measure: v.optional(measures),
   events: v.optional(words),
   keepAllTiers: v.optional(v.boolean('true or false')),
   vtunePath: v.optional(text),
   vtuneAnalysis: v.optional(text),
   repeat: v.optional(wholeNumber('repeat')),
+  test: v.optional(testChoice),
 });
 
 const attachSchema = v.object({
@@ -47,6 +72,7 @@ const attachSchema = v.object({
   processId: v.optional(wholeNumber('processId')),
   port: v.optional(wholeNumber('port')),
   address: v.optional(text),
+  measure: v.optional(measures),
   interval: v.optional(wholeNumber('interval')),
 });
 
@@ -62,7 +88,7 @@ export function parseAttributes(request: Attributes['request'], configuration: o
   if (conflict) {
     throw new Error(conflict);
   }
-  return result.output;
+  return withCapitalDrives(result.output);
 }
 
 function findConflict(attributes: Attributes): string | undefined {
@@ -70,7 +96,7 @@ function findConflict(attributes: Attributes): string | undefined {
     const hasOneTarget = (attributes.processId === undefined) !== (attributes.port === undefined);
     return hasOneTarget ? undefined : 'To attach, give either "processId" or "port".';
   }
-  const { program, script, runtimeArgs, events, collector } = attributes;
+  const { program, script, runtimeArgs, events, collector = DEFAULT_COLLECTOR } = attributes;
   if (program && script) {
     return 'Give either "program" or "script" in the configuration, not both.';
   }
@@ -80,8 +106,9 @@ function findConflict(attributes: Attributes): string | undefined {
   if (!program && !script && !runtimeArgs?.length && !attributes.runtimeExecutable) {
     return 'The configuration has nothing to run; give it a "program" or an npm "script".';
   }
-  if (events?.length && collector !== 'perf') {
-    return '"events" are sampled only by perf; add "collector": "perf" to the configuration.';
+  if (events?.length && !takesOption(collector, 'events')) {
+    const [able] = collectorsTaking('events');
+    return `"events" are sampled only by ${able}; add "collector": "${able}" to the configuration.`;
   }
   return undefined;
 }

@@ -1,9 +1,11 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import type { LaunchAttributes } from '../protocol/debug';
-import type { Invocation } from '../record/collector';
-import { spellingIn, withFirstOnPath } from '../record/environment';
-import { findProgram, isNodeExecutable } from '../record/find-program';
-import { checkStartable } from '../record/start-checks';
+import type { Invocation } from '../record/launchers/launcher';
+import { spellingIn, withFirstOnPath } from '../record/command/environment';
+import { findProgram, isNodeExecutable } from '../record/command/find-program';
+import { checkStartable } from '../record/command/start-checks';
+import { checkNodeIsThere } from './missing-node';
+import { restoreEnvironment } from './terminal-command';
 import { needsTranspiler, transpilerFlags } from './transpiler';
 
 /** The command that a launch configuration stands for. Throws if it cannot be started. */
@@ -12,6 +14,7 @@ export function invocationOf(attributes: LaunchAttributes): Invocation {
   const cwd = resolve(attributes.cwd ?? '.');
   const runtime = findRuntime(attributes.runtimeExecutable || 'node', cwd);
   const env = environmentOf(attributes, runtime);
+  checkNodeIsThere(runtime, { cwd, env });
   checkStartable({ command: [runtime], cwd, env });
 
   if (script) {
@@ -46,8 +49,7 @@ function environmentOf(
   runtime: string,
 ): NodeJS.ProcessEnv {
   const env = { ...process.env };
-  // That is how the editor's own executable runs this process. The program never asked for it.
-  delete env.ELECTRON_RUN_AS_NODE;
+  restoreEnvironment(env);
   for (const [name, value] of Object.entries(changes ?? {})) {
     if (value === null) {
       delete env[spellingIn(env, name)];

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
+import { codeOf } from '../catalog/errors';
 import {
+  DEFAULT_COLLECTOR,
   runFileName,
   type AttachAttributes,
   type LaunchAttributes,
@@ -8,12 +9,13 @@ import {
 } from '../protocol/debug';
 import { startAttaching } from '../record/attach/attach';
 import { startRecording, type Recording } from '../record/recording';
+import { notesOf } from '../record/result-notes';
 import type { Job, News } from './channel';
-import { invocationOf } from './invocation';
+import { failureCause } from './failure-cause';
+import { planLaunch } from './launch-plan';
 
-/** Enough of stderr to hold the error that a program died of, and its stack. */
+/** Enough of stderr to hold what a program died of, and the stack after that. */
 const STDERR_TAIL = 16_384;
-const ERROR_LINE = /^(?:\w*Error\b|npm (?:error|ERR!) Missing script).{0,200}/m;
 
 /** Records the runs of one launch or attach request, one after another. */
 export class JobRunner {
@@ -48,43 +50,44 @@ export class JobRunner {
   }
 
   private async attach(attributes: AttachAttributes, { runsFolder }: Job): Promise<Outcome> {
-    const { processId, port, address, name, interval } = attributes;
+    const { processId, port, address, name, measure, interval } = attributes;
     const recording = await startAttaching({
       target: port === undefined ? { pid: Number(processId) } : { port, host: address },
       output: join(runsFolder, runFileName(1)),
       title: name,
+      measures: measure,
       intervalMicroseconds: interval,
     });
     return this.follow(recording, 1);
   }
 
   private async launch(attributes: LaunchAttributes, job: Job): Promise<Outcome> {
-    const { collector = 'inspector', repeat = 1, interval, name } = attributes;
+    const { collector = DEFAULT_COLLECTOR, repeat = 1, interval, name } = attributes;
     const { events, keepAllTiers, vtunePath, vtuneAnalysis } = attributes;
-    const invocation = invocationOf(attributes);
+    const plan = planLaunch(attributes);
     for (let runNumber = 1; ; runNumber++) {
-      let recording: Recording;
-      try {
-        recording = await startRecording({
-          ...invocation,
-          collector,
-          options: {
-            intervalMicroseconds: interval,
-            events,
-            keepAllTiers,
-            vtunePath,
-            vtuneAnalysis,
-          },
-          output: join(job.runsFolder, runFileName(runNumber)),
-          title: name,
-          signal: this.stopping.signal,
-          onProgress: (message, fraction) => this.tell({ kind: 'progress', message, fraction }),
-          onOutput: job.inTerminal ? undefined : (text, stream) => this.relay(text, stream),
-        });
-      } catch (error) {
-        return { ...this.failure(error), collectorFailed: collector !== 'inspector' };
-      }
+      const recording = await startRecording({
+        ...plan,
+        collector,
+        measures: attributes.measure,
+        options: {
+          intervalMicroseconds: interval,
+          events,
+          keepAllTiers,
+          vtunePath,
+          vtuneAnalysis,
+        },
+        output: join(job.runsFolder, runFileName(runNumber)),
+        title: name,
+        signal: this.stopping.signal,
+        onProgress: (message, fraction) => this.tell({ kind: 'progress', message, fraction }),
+        onOutput: job.inTerminal ? undefined : (text, stream) => this.relay(text, stream),
+      });
       const outcome = await this.follow(recording, runNumber);
+      if (attributes.test && (await recording.result).output) {
+        // A test that fails at once is no program that could not start.
+        outcome.problem = undefined;
+      }
       if (runNumber === repeat || outcome.stopped || outcome.problem || outcome.exitCode !== 0) {
         return outcome;
       }
@@ -99,12 +102,14 @@ export class JobRunner {
     if (this.stopping.signal.aborted) {
       recording.stop();
     }
-    const { exitCode, stopped, output, problem, warnings } = await recording.result;
-    for (const warning of warnings) {
-      this.tell({ kind: 'output', text: `Heatline: ${warning}\n`, category: 'console' });
+    const result = await recording.result;
+    const { exitCode, stopped, problem, fatalError } = result;
+    for (const note of notesOf(result)) {
+      this.tell({ kind: 'output', text: `Heatline: ${note}\n`, category: 'console' });
     }
-    // Where no run was saved, the problem is already the whole story.
-    return { exitCode, stopped, problem, errorLine: output && this.errorLine() };
+    const failed = exitCode !== 0 && !stopped;
+    const errorLine = failed ? (fatalError ?? failureCause(exitCode, this.stderr)) : undefined;
+    return { exitCode, stopped, problem, errorLine };
   }
 
   private relay(text: string, stream: 'stdout' | 'stderr'): void {
@@ -114,14 +119,14 @@ export class JobRunner {
     this.tell({ kind: 'output', text, category: stream });
   }
 
-  private errorLine(): string | undefined {
-    return ERROR_LINE.exec(stripVTControlCharacters(this.stderr))?.[0].trim();
-  }
-
   private failure(error: unknown): Outcome {
     if (this.stopping.signal.aborted) {
       return { stopped: true };
     }
-    return { stopped: false, problem: error instanceof Error ? error.message : String(error) };
+    return {
+      stopped: false,
+      problem: error instanceof Error ? error.message : String(error),
+      code: codeOf(error),
+    };
   }
 }

@@ -8,6 +8,7 @@ import {
 } from '@vscode/debugadapter';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { existsSync } from 'node:fs';
+import { codeOf } from '../catalog/errors';
 import {
   ENDED_EVENT,
   STARTED_EVENT,
@@ -19,6 +20,7 @@ import { parseAttributes } from './attributes';
 import type { Channel, News, Order } from './channel';
 import { ProgressReporter } from './progress-reporter';
 import { PATIENCE_MS, startRecorder, type TerminalStarter } from './start-recorder';
+import { nodeInTerminal } from './terminal-command';
 
 const RECORDER_LOST = 'The recorder ended before it could save the run.';
 
@@ -117,7 +119,11 @@ export class ProfilingSession extends DebugSession {
       }
     } catch (error) {
       const stopped = this.startUp.signal.aborted;
-      this.end({ stopped, problem: stopped ? undefined : (error as Error).message });
+      this.end({
+        stopped,
+        problem: stopped ? undefined : (error as Error).message,
+        code: codeOf(error),
+      });
     }
   }
 
@@ -132,9 +138,11 @@ export class ProfilingSession extends DebugSession {
     const kind = console === 'externalTerminal' ? 'external' : 'integrated';
     // A missing folder is for the recorder to report. It would keep the terminal from opening.
     const place = { kind, title: `Heatline: ${name}`, cwd: existsSync(cwd) ? cwd : '' } as const;
-    return (args, env) =>
+    const node = nodeInTerminal(attributes, process.platform);
+    return (script) =>
       new Promise((resolve, reject) => {
-        this.runInTerminalRequest({ ...place, args, env }, PATIENCE_MS, ({ success, message }) =>
+        const args = [...node, ...script];
+        this.runInTerminalRequest({ ...place, args }, PATIENCE_MS, ({ success, message }) =>
           success ? resolve() : reject(new Error(`No terminal could be opened: ${message}`)),
         );
       });

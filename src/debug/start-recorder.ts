@@ -9,13 +9,13 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Channel, type News, type Order } from './channel';
 
 const RECORDER = join(__dirname, 'debug-recorder.js');
+const DETACH = join(__dirname, 'detach.js');
 const IS_WINDOWS = process.platform === 'win32';
 /** A shell's start-up files can be slow. */
 export const PATIENCE_MS = 60_000;
-/** The editor's executable behaves as Node only with this. */
-const AS_NODE = { ELECTRON_RUN_AS_NODE: '1' };
 
-export type TerminalStarter = (command: string[], env: Record<string, string>) => Promise<void>;
+/** Runs a script, with its arguments, as Node would. */
+export type TerminalStarter = (script: string[]) => Promise<void>;
 
 /** Starts the recorder, in a terminal if there is a way to, and waits for it to call back. */
 export async function startRecorder(
@@ -31,9 +31,7 @@ export async function startRecorder(
   try {
     await once(server.listen(address), 'listening');
     const connected = once(server, 'connection', { signal }) as Promise<[Socket]>;
-    // On Windows the editor's executable has no console, so it cannot hand one to the program.
-    const node = inTerminal && IS_WINDOWS ? 'node' : process.execPath;
-    const started = (inTerminal ?? inBackground)([node, RECORDER, address], AS_NODE);
+    const started = (inTerminal ?? inBackground)([RECORDER, address]);
     const [socket] = await Promise.race([connected, started.then(giveUpLater)]);
     return new Channel(socket);
   } finally {
@@ -42,11 +40,13 @@ export async function startRecorder(
   }
 }
 
-async function inBackground([node, ...args]: string[], env: Record<string, string>): Promise<void> {
-  const child = spawn(node, args, {
-    env: { ...process.env, ...env },
+/** The recorder must outlive this process, in order to save the run and leave the program in order. */
+async function inBackground(script: string[]): Promise<void> {
+  const child = spawn(process.execPath, IS_WINDOWS ? [DETACH, ...script] : script, {
+    // The editor's executable behaves as Node only with this.
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
     stdio: 'ignore',
-    detached: !IS_WINDOWS,
+    detached: true,
     windowsHide: true,
   });
   child.unref();

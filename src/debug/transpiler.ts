@@ -2,8 +2,9 @@
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { askNode } from '../record/ask-node';
-import type { Surroundings } from '../record/collector';
+import { CodedError } from '../catalog/errors';
+import { askNode } from '../record/command/ask-node';
+import type { Surroundings } from '../record/launchers/launcher';
 
 const TYPESCRIPT = /\.[cm]?ts$/i;
 const JSX = /\.[jt]sx$/i;
@@ -31,8 +32,9 @@ export function transpilerFlags(file: string, node: string, surroundings: Surrou
   }
   const flags = stripTypesFlags(node, surroundings);
   if (!flags) {
-    throw new Error(
+    throw new CodedError(
       `This Node.js cannot run ${basename(file)} by itself; install tsx in the project, or use Node.js 22.6 or later.`,
+      'unusable-node',
     );
   }
   return flags;

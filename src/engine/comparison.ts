@@ -1,5 +1,5 @@
 import { ComparedRuns } from '../analysis/compare/compared-runs';
-import { LineTracker } from '../sources/line-tracker';
+import { LineTracker } from '../sources/edits/line-tracker';
 import type { Run } from './run';
 
 export class Comparison extends ComparedRuns {

@@ -1,6 +1,6 @@
 import { Decoder, DecoderOptions, Formatter, FormatterSyntax, OpKind } from 'iced-x86';
 import type { Instruction as Decoded } from 'iced-x86';
-import type { Instruction } from '../analysis/machine-code';
+import type { Instruction } from '../analysis/views/lines/machine-code';
 import { InputError } from '../model/input-error';
 import type { MachineCode } from '../model/profile';
 

@@ -6,14 +6,24 @@ import type { Progress } from '../model/progress';
 import type { Workspace } from '../sources/paths/local-files';
 import { SourceResolver } from '../sources/source-resolver';
 import type { Comparison } from './comparison';
+import { withOriginalPaths, withOriginalRoot } from './original-paths';
 import { Run } from './run';
 
-export type * from '../analysis/comparison-types';
+export type * from '../analysis/compare/comparison-types';
 export type * from '../analysis/view-types';
+export { SIDES, type Side } from '../analysis/compare/sides';
+export { LOOKS } from '../analysis/compare/stopping-rule';
 export { InputError } from '../model/input-error';
-export { LineTracker, type TrackedLine } from '../sources/line-tracker';
-export { deriveSourceRoot } from '../sources/source-roots';
-export { flatFigure, rounded, withSelfAndTotal, withTotal, type FlatRow } from './flat-figures';
+export { LineTracker, type TrackedLine } from '../sources/edits/line-tracker';
+export { deriveSourceRoot } from '../sources/paths/source-roots';
+export {
+  flatFigure,
+  rounded,
+  withCost,
+  withSelfAndTotal,
+  withTotal,
+  type FlatRow,
+} from './flat-figures';
 export type { ExportFormat } from './run';
 export type { Comparison, Progress, Run, Workspace };
 
@@ -26,7 +36,8 @@ async function resolveRun(
   resolver: SourceResolver,
   progress?: Progress,
 ): Promise<Run> {
-  return new Run(profile.run.title ?? title, profile, await resolver.resolve(profile, progress));
+  const resolved = withOriginalPaths(await resolver.resolve(profile, progress));
+  return new Run(profile.run.title ?? title, profile, resolved);
 }
 
 /** For a profile that is in memory already. */
@@ -44,7 +55,8 @@ export async function openRun(
     return (await followRecording(paths[0], workspace))(progress);
   }
   const profile = await readProfile(paths, progress);
-  return resolveRun(basename(paths[0]), profile, new SourceResolver(workspace), progress);
+  const resolver = new SourceResolver(withOriginalRoot(workspace, profile));
+  return resolveRun(basename(paths[0]), profile, resolver, progress);
 }
 
 /** Each look at a recording in progress reads only what is new. */

@@ -32,6 +32,15 @@ export function withTotal(row: FlatRow, total: Figure | null, metric: Metric): F
   return row;
 }
 
+export function withCost(row: FlatRow, cost: Figure | null, metric: Metric): FlatRow {
+  const { samples, ms, value, percent } = flatFigure(cost, metric);
+  row.costSamples = samples;
+  row.costMs = ms;
+  row.costValue = value;
+  row.costPercent = percent;
+  return row;
+}
+
 export function withSelfAndTotal(
   row: FlatRow,
   { self, total }: { self: Figure; total: Figure | null },

@@ -1,7 +1,7 @@
 import { lazy } from '../analysis/lazy';
-import type { Slice } from '../analysis/slice';
-import { callTree } from '../analysis/trees/call-tree';
-import type { TreeNode } from '../analysis/trees/tree-node';
+import type { Slice } from '../analysis/slice/slice';
+import { callTree } from '../analysis/views/trees/call-tree';
+import type { TreeNode } from '../analysis/views/trees/tree-node';
 import type { TreeShape } from '../analysis/view-types';
 import { UNKNOWN_POSITION } from '../model/profile';
 import type { Run } from './run';

@@ -1,12 +1,15 @@
-import { assemblyView } from '../analysis/machine-code';
+import { assemblyView } from '../analysis/views/lines/machine-code';
 import { ProfileViews } from '../analysis/profile-views';
-import { selectedProfile } from '../analysis/selected-profile';
+import { selectedProfile } from '../analysis/slice/selected-profile';
 import type { Assembly, Selection, ViewAnswer, ViewName, ViewQuery } from '../analysis/view-types';
 import { writeCsv } from '../formats/csv/write-csv';
 import { exportProfile } from '../formats/export-profile';
 import { writeRun } from '../formats/run-file/write-run';
 import type { Profile, ScriptIndex } from '../model/profile';
 import { csvRows } from './csv-rows';
+import type { FlatRow } from './flat-figures';
+import { sourceFreeName, withoutPattern, type Renamer } from './source-free-names';
+import { withoutSources } from './without-sources';
 
 export type ExportFormat = 'cpuprofile' | 'pprof' | 'csv' | 'heatline' | 'heatline-without-sources';
 
@@ -46,17 +49,33 @@ export class Run {
     return assemblyView(this.views.slice(selection), { script, line }, disassemble);
   }
 
-  /** A `.heatline` file holds the whole run; the other formats hold the selection. */
-  async export(selection: Selection, format: ExportFormat, path: string): Promise<void> {
+  /** A `.heatline` file holds the whole run; the other formats hold the selection, and no source. */
+  async export(
+    selection: Selection,
+    format: ExportFormat,
+    path: string,
+    title?: string,
+  ): Promise<void> {
+    const titled = (profile: Profile): Profile =>
+      title === undefined ? profile : { ...profile, run: { ...profile.run, title } };
+    // Another tool's profile whose sources were not found has only the names that it came with.
+    const rename = hasSources(this.resolved) ? sourceFreeName : withoutPattern;
     switch (format) {
       case 'heatline':
-        return writeRun(withSources(this.recorded, this.resolved), path);
+        return writeRun(titled(withSources(this.recorded, this.resolved)), path);
       case 'heatline-without-sources':
-        return writeRun(withoutSources(this.resolved), path);
+        return writeRun(titled(withoutSources(this.resolved)), path);
       case 'csv':
-        return writeCsv(csvRows(this.views, selection), path);
+        return writeCsv(
+          csvRows(this.views, selection).map((row) => renamed(row, rename)),
+          path,
+        );
       default:
-        return exportProfile(selectedProfile(this.views.slice(selection)), format, path);
+        return exportProfile(
+          withoutSources(selectedProfile(this.views.slice(selection)), rename),
+          format,
+          path,
+        );
     }
   }
 }
@@ -66,8 +85,7 @@ export class Run {
  * as it is shown. If none was found, it stays as it was read, for a machine that has them.
  */
 function withSources(recorded: Profile, resolved: Profile): Profile {
-  const isImported = recorded.run.collector === undefined;
-  if (!isImported || resolved.scripts.every(({ text }) => text === undefined)) {
+  if (recorded.run.origin === 'recorded' || !hasSources(resolved)) {
     return recorded;
   }
   return {
@@ -76,16 +94,13 @@ function withSources(recorded: Profile, resolved: Profile): Profile {
   };
 }
 
-/** Machine code gives the program away as source does, so it goes too. */
-function withoutSources(profile: Profile): Profile {
-  return {
-    ...profile,
-    scripts: profile.scripts.map(({ url, file }) => ({ url, file })),
-    capturedFiles: new Map(),
-    codes: [],
-    threads: profile.threads.map((thread) => ({
-      ...thread,
-      samples: { ...thread.samples, code: null, codeOffset: null },
-    })),
-  };
+function renamed(row: FlatRow, rename: Renamer): FlatRow {
+  const file = typeof row.file === 'string' ? row.file : undefined;
+  return typeof row.name === 'string'
+    ? { ...row, name: rename(row.name, file) || '(anonymous)' }
+    : row;
+}
+
+function hasSources({ run, scripts }: Profile): boolean {
+  return run.origin === 'recorded' || scripts.some(({ text }) => text !== undefined);
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { plainMessage } from '../presentation/message-text';
 
 /** Buttons, by their labels. */
 export type Actions = Record<string, () => unknown>;
@@ -12,7 +13,8 @@ const SHOW = {
 /** Shows a notification without waiting for it. It can quote a program, so it holds no links. */
 export function notify(level: keyof typeof SHOW, text: string, actions: Actions = {}): void {
   async function show(): Promise<void> {
-    const label = await SHOW[level](text.replaceAll('](', ']\u200b('), ...Object.keys(actions));
+    const withoutLinks = plainMessage(text).replaceAll('](', ']\u200b(');
+    const label = await SHOW[level](withoutLinks, ...Object.keys(actions));
     if (label !== undefined) {
       await actions[label]();
     }

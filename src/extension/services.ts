@@ -33,7 +33,14 @@ export interface Engine {
     options: ComparisonOptions,
     query: ComparisonQuery<Name>,
   ): Promise<ComparisonAnswer<Name>>;
-  export(run: RunRef, selection: Selection, format: ExportFormat, output: string): Promise<void>;
+  /** A `title` replaces the one that the run was recorded with. */
+  export(
+    run: RunRef,
+    selection: Selection,
+    format: ExportFormat,
+    output: string,
+    title?: string,
+  ): Promise<void>;
 }
 
 /** The one run or comparison that the gutter, the lenses and the hot lines show. */

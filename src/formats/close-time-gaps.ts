@@ -14,8 +14,8 @@ interface Span {
 const SHORT_GAP_MS = 1000;
 
 /**
- * Files from one run share a clock, and keep their times. Files from different days or machines
- * would be specks on an empty timeline, so a gap longer than all the files together is closed.
+ * Files from one run share a clock and keep their times. Files from different days or machines
+ * would be specks on an empty timeline, so a gap longer than all the files together is removed.
  */
 export function closeTimeGaps(files: FileThreads[], builder: ProfileBuilder): void {
   const spans = files.map(spanOf).filter(({ start, end }) => start <= end);

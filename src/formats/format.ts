@@ -8,8 +8,8 @@ export interface FormatInput extends Progress {
   /** A hint only: a pipe's is 0, and a zipped file holds more. */
   fileBytes?: number;
   /**
-   * Can be read once, which reports progress and obeys the signal. A chunk's memory is used again
-   * after the next is asked for, so copy what you keep.
+   * Can be iterated once. Iterating reports progress and obeys the abort signal. A chunk's memory
+   * is reused when the next is asked for, so copy what you keep.
    */
   chunks: AsyncIterable<Uint8Array>;
 }

@@ -14,14 +14,16 @@ export const LIMITS = {
   /** A value that is read in one piece, such as a trace event. */
   jsonValueBytes: 512 * MIB,
   samples: 100_000_000,
-  /** Its decoder makes objects of everything. */
+  /** Low, because the pprof decoder holds the whole file as objects. */
   pprofBytes: 128 * MIB,
+  /** Samples, locations, functions and strings together. */
+  pprofEntries: 4_000_000,
   vtuneBytes: 128 * MIB,
   /** Both as stored and with its blocks unpacked. */
   runBytes: 2048 * MIB,
 };
 
-/** Unlike damage, this ends the reading with nothing saved. */
+/** A damaged file is read up to the damage, but one that is over a limit is refused whole. */
 export function overLimit(excess: string): InputError {
   return new InputError(`The profile ${excess}, which is Heatline's limit; record a shorter one.`);
 }

@@ -1,14 +1,18 @@
 import { basename } from 'node:path';
+import { InputError } from '../model/input-error';
 import type { Profile } from '../model/profile';
 import type { ProfileBuilder } from '../model/profile-builder';
 import type { Progress } from '../model/progress';
-import { withContent, type ContentEvents } from './file-content';
+import { withContent, type ContentEvents } from './io/file-content';
 import { NotAProfile, type Format } from './format';
 import { isRunFile } from './run-file/layout';
+import { describeLookAlike, describeOtherKind } from './unread-kinds';
+import { heapProfileFormat } from './v8/heap-profile-format';
 import { v8JsonFormat } from './v8/v8-json-format';
 
-/** The first that recognises a file reads it. Those after it, and their libraries, never load. */
+/** The formats, in the order they are tried. Each loads only if those before it did not match. */
 async function* formats(): AsyncGenerator<Format> {
+  yield heapProfileFormat;
   yield v8JsonFormat;
   yield (await import('./pprof/pprof-format')).pprofFormat;
   yield (await import('./v8-log/v8-log-format')).v8LogFormat;
@@ -22,25 +26,37 @@ export function readFileInto(
   progress: Progress,
 ): Promise<Profile | undefined> {
   const name = basename(path);
+  let isCutOff = false;
   const events: ContentEvents = {
     signal: progress.signal,
     onRead: (fraction) => progress.onProgress?.(`Reading ${name}`, fraction),
-    onCutOffZip: () => builder.warn(`${name} is incomplete; only what comes before that is shown.`),
+    onCutOffZip() {
+      isCutOff = true;
+      builder.warnOfLoss(`${name} is incomplete; only what comes before that is shown.`);
+    },
   };
   return withContent(path, events, async ({ head, chunks }, fileBytes) => {
+    const input = { ...progress, path, chunks, fileBytes };
     if (isRunFile(head)) {
       const { readRun } = await import('./run-file/read-run');
-      return readRun(chunks, progress.signal);
+      return readRun(input);
+    }
+    const lookAlike = describeLookAlike(head);
+    if (lookAlike) {
+      throw new InputError(`${path} ${lookAlike}.`);
     }
     const tried = [];
     for await (const format of formats()) {
       if (format.recognises(head)) {
-        await format.read({ ...progress, path, chunks, fileBytes }, builder);
+        await format.read(input, builder);
         return undefined;
       }
       tried.push(format.name);
     }
-    throw new NotAProfile(`${path} ${whyUnreadable(head, tried)}.`);
+    if (isCutOff) {
+      throw new InputError(`${path} is incomplete and has no sample to save; copy it again.`);
+    }
+    throw new NotAProfile(`${path} ${describeOtherKind(head) ?? whyUnreadable(head, tried)}.`);
   });
 }
 
@@ -49,12 +65,9 @@ function whyUnreadable(head: Uint8Array, formatNames: string[]): string {
   if (new TextDecoder().decode(head).trim() === '') {
     return 'is empty; record the profile again, and let the program end normally';
   }
-  // A byte order mark, or a `{` or `[` beside a zero.
+  // UTF-16 starts with a byte order mark, or has a zero byte beside its first `{` or `[`.
   if (/^(fffe|feff|[57]b00|00[57]b)/.test(start)) {
     return 'is encoded as UTF-16; save it as UTF-8';
   }
-  if (start === '504b0304') {
-    return 'is a ZIP archive; unpack it and open what is inside';
-  }
-  return `is not a profile; Heatline opens these: .heatline run, ${formatNames.join(', ')}`;
+  return `is not a profile that Heatline reads; it opens these: .heatline run, ${formatNames.join(', ')}`;
 }

@@ -1,13 +1,13 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { InputError } from '../model/input-error';
-import { UNKNOWN_POSITION, type Profile } from '../model/profile';
+import type { Profile } from '../model/profile';
 import { ProfileBuilder } from '../model/profile-builder';
 import type { Progress } from '../model/progress';
-import { closeTimeGaps, type FileThreads } from './close-time-gaps';
+import { combine, type ImportedFile } from './combine-files';
 import { NotAProfile } from './format';
 import { readFileInto } from './read-file';
-import { describeSystemError } from './system-error';
+import { describeSystemError } from './io/system-error';
 
 interface ListedFile {
   path: string;
@@ -33,7 +33,9 @@ export async function readProfile(paths: string[], progress: Progress = {}): Pro
   }
 }
 
-/** Whether they name one recording's folder. For a file, the readers of those are not loaded. */
+/**
+ * Whether the paths name one recording's folder. It loads the recording readers only for a folder.
+ */
 export async function isRecording(paths: string[]): Promise<boolean> {
   const entry = paths.length === 1 ? await stat(paths[0]).catch(() => undefined) : undefined;
   if (!entry?.isDirectory()) {
@@ -66,18 +68,24 @@ async function readFiles(
   paths: string[],
   progress: Progress,
 ): Promise<Profile> {
-  const builder = new ProfileBuilder();
+  const builder = new ProfileBuilder('imported');
   const runs: Profile[] = [];
-  const imported: FileThreads[] = [];
+  const imported: ImportedFile[] = [];
   const failures: string[] = [];
   for (const [index, { path, isOptional }] of files.entries()) {
     const firstThread = builder.threads.length;
+    builder.run.intervalMicroseconds = undefined;
     try {
       const run = await readFileInto(builder, path, partOf(progress, index, files.length));
       if (run) {
         runs.push(run);
       } else {
-        imported.push({ path, threads: builder.threads.slice(firstThread) });
+        imported.push({
+          path,
+          threads: builder.threads.slice(firstThread),
+          warnings: builder.takeWarnings(),
+          intervalMicroseconds: builder.run.intervalMicroseconds,
+        });
       }
     } catch (error) {
       if (!(error instanceof InputError) || (files.length === 1 && !isOptional)) {
@@ -88,6 +96,7 @@ async function readFiles(
         throw new InputError(failure);
       }
       builder.threads.length = firstThread;
+      builder.takeWarnings();
       if (!(error instanceof NotAProfile)) {
         failures.push(failure);
       }
@@ -104,6 +113,9 @@ async function readFiles(
     );
   }
   const profile = runs[0] ?? combine(imported, builder);
+  if (failures.length > 0 && runs.length === 0) {
+    profile.run.cutShort = 'damaged';
+  }
   profile.warnings.push(...failures.map((failure) => `A file was left out. ${failure}`));
   return profile;
 }
@@ -118,25 +130,4 @@ function partOf({ signal, onProgress }: Progress, index: number, parts: number):
 
 function aboutFile(path: string, sentence: string): string {
   return sentence.includes(basename(path)) ? sentence : `${path}: ${sentence}`;
-}
-
-function combine(files: FileThreads[], builder: ProfileBuilder): Profile {
-  if (files.length > 1) {
-    nameProcesses(files);
-    closeTimeGaps(files, builder);
-  }
-  const profile = builder.build();
-  // Decided for the whole run: one idle thread without lines says nothing about the others.
-  const hasLines = profile.frames.line.some((line) => line !== UNKNOWN_POSITION);
-  return hasLines ? profile : { ...profile, knows: { ...profile.knows, positions: 'function' } };
-}
-
-/** Threads that say nothing of their process are told apart by their file. */
-function nameProcesses(files: FileThreads[]): void {
-  const namesDiffer = new Set(files.map(({ path }) => basename(path))).size === files.length;
-  for (const { path, threads } of files) {
-    for (const { info } of threads) {
-      info.process ??= namesDiffer ? basename(path) : path;
-    }
-  }
 }

@@ -81,7 +81,9 @@ export class FrameTableBuilder {
   readonly column = new Column(Int32Array);
   readonly tier = new Column(Uint8Array);
   readonly lineGap = new Column(Uint8Array);
-  // A frame's five numbers are indexed as a pair of pairs, which needs no string key.
+  // A frame is identified by five numbers. They are numbered in pairs, so that no string key is
+  // needed: `rows` pairs a row of `lines` (function, line) with one of `details` (column, tier and
+  // gap).
   private readonly lines = new PairIndex();
   private readonly details = new PairIndex();
   private readonly rows = new PairIndex();
@@ -93,7 +95,7 @@ export class FrameTableBuilder {
     if (column === UNKNOWN_POSITION && marks === 0) {
       return this.addLine(func, line);
     }
-    // The first number of these keys is negative, which no function is.
+    // `~` makes the number negative, so that this key cannot equal one of `addLine`'s in `rows`.
     const place = ~this.lines.indexOf(func, line);
     const row = this.rows.indexOf(place, this.details.indexOf(column, marks));
     if (row === this.function.length) {
@@ -142,12 +144,6 @@ export class StackTableBuilder {
       this.rowOfPair.push(this.addDistinct(frame, parent));
     }
     return this.rowOfPair.get(pair);
-  }
-
-  /** Makes room for about that many more, which saves copying. */
-  expect(stacks: number): void {
-    this.frame.roomFor(stacks);
-    this.parent.roomFor(stacks);
   }
 
   /** Skips the look-up, for a reader whose input is a tree already. */

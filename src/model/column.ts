@@ -63,9 +63,9 @@ export class Column<T extends NumberArray> {
     }
   }
 
-  reserve(capacity: number): void {
+  private reserve(capacity: number): void {
     if (capacity > this.data.length) {
-      // Pages that are never touched cost no memory, so long strides only save copying.
+      // Growing fourfold saves copying and wastes little: memory is taken only when it is written.
       const larger = new this.ArrayType(Math.max(capacity, 4 * this.data.length, FIRST_CAPACITY));
       larger.set(this.data.subarray(0, this.length));
       this.data = larger;

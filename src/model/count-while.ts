@@ -1,4 +1,4 @@
-/** A binary search, for a test that holds for the first items and for no others. */
+/** How many leading items pass `holds`, by binary search. No item may pass after one has failed. */
 export function countWhile<Item>(items: ArrayLike<Item>, holds: (item: Item) => boolean): number {
   let low = 0;
   let high = items.length;

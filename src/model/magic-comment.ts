@@ -4,7 +4,7 @@ const OPENING_LENGTH = '//#'.length;
 
 /**
  * The value of a script's last `//# name=value`. Only comments and a wrapper's closing brackets may
- * follow it, which tells it from the same words in a string, as every compiler has them.
+ * follow it. That rule skips the same words inside a string, which any compiler's own source has.
  */
 export function magicComment(
   text: string,

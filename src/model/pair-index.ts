@@ -1,7 +1,7 @@
 import { Column } from './column';
 
 const EMPTY_SLOT = 0;
-/** A pair's number plus one, then the pair itself, so that a look-up reads one place in memory. */
+/** A slot holds the pair's number plus one (0 means empty), and then the pair itself. */
 const SLOT_WIDTH = 3;
 
 /**
@@ -11,7 +11,7 @@ const SLOT_WIDTH = 3;
 export class PairIndex {
   readonly first = new Column(Int32Array);
   readonly second = new Column(Int32Array);
-  /** Open addressing. */
+  /** A hash table with open addressing: a pair whose slot is taken goes in the next free one. */
   private slots = new Int32Array(256 * SLOT_WIDTH);
   private mask = 255;
 
@@ -54,7 +54,7 @@ export class PairIndex {
   }
 
   private grow(): void {
-    this.slots = new Int32Array(2 * this.slots.length).fill(EMPTY_SLOT);
+    this.slots = new Int32Array(2 * this.slots.length);
     this.mask = 2 * this.mask + 1;
     for (let index = 0; index < this.length; index++) {
       const first = this.first.get(index);

@@ -1,6 +1,7 @@
 import { Column, type NumberArray } from './column';
-import { inBlocks } from './in-blocks';
+import { meanWithoutPauses } from './pauses';
 import { NONE, VmState, type MetricIndex, type SampleTable, type StackIndex } from './profile';
+import type { WaitList } from './waits';
 
 /**
  * The samples of one thread or region while they are being read, in any order.
@@ -14,18 +15,38 @@ export class SampleList {
   readonly entryPoint = new Column(Int32Array, NONE);
   readonly code = new Column(Int32Array, NONE);
   readonly codeOffset = new Column(Int32Array);
+  waits: WaitList | undefined;
   /** When sampling began and ended, if the format says. */
   startTime: number | undefined;
   endTime: number | undefined;
+  /** Set for a sampler that rests whenever no JavaScript runs. */
+  skipsWaits = false;
+  /**
+   * The longest sample that `toTable` last found. If it is short, no search for pauses is needed.
+   */
+  longestMs = 0;
   private readonly values = new Map<MetricIndex, Column<Float64Array>>();
+
+  /**
+   * A timer's samples each stand for the time until the next, whatever other values they have.
+   * Samples of events, such as page faults or allocations, weigh only what their values say.
+   */
+  constructor(readonly takenBy: 'timer' | 'events' = 'timer') {}
 
   get length(): number {
     return this.stack.length;
   }
 
-  /** Samples with times and no values of their own are weighed by how long they lasted. */
   get isWeighedByTime(): boolean {
-    return this.time.length > 0 && this.values.size === 0;
+    return this.takenBy === 'timer' && this.time.length > 0;
+  }
+
+  get isWeighed(): boolean {
+    return this.isWeighedByTime || this.values.size > 0;
+  }
+
+  metrics(timeMetric: MetricIndex): MetricIndex[] {
+    return [...(this.isWeighedByTime ? [timeMetric] : []), ...this.values.keys()];
   }
 
   add(stack: StackIndex, time?: number): number {
@@ -42,7 +63,8 @@ export class SampleList {
     return column;
   }
 
-  toTable(metricCount: number, timeMetric: MetricIndex): SampleTable {
+  /** The table has a column for each of `metrics`, in that order. */
+  toTable(metrics: MetricIndex[], timeMetric: MetricIndex): SampleTable {
     const order = timeOrder(this.time.toArray());
     const sorted = <T extends NumberArray>(column: Column<T>): T =>
       reorder(column.toArray(this.length), order);
@@ -50,11 +72,11 @@ export class SampleList {
       column?.length ? sorted(column) : null;
 
     const time = sortedIfUsed(this.time);
-    const values = Array.from({ length: metricCount }, (_, metric) =>
-      sortedIfUsed(this.values.get(metric)),
-    );
+    const values = metrics.map((metric) => sortedIfUsed(this.values.get(metric)));
     if (time && this.isWeighedByTime) {
-      values[timeMetric] = durations(time, this.endTime);
+      const { each, longest } = durations(time, this.endTime);
+      values[metrics.indexOf(timeMetric)] = each;
+      this.longestMs = longest;
     }
     return {
       length: this.length,
@@ -66,28 +88,35 @@ export class SampleList {
       entryPoint: sortedIfUsed(this.entryPoint),
       code: sortedIfUsed(this.code),
       codeOffset: sortedIfUsed(this.codeOffset),
+      ...(this.waits && { waits: this.waits.toColumns(sorted) }),
     };
   }
 }
 
 /**
  * The one weighting rule: a sample lasts until the next, and the last until sampling ended.
- * If that end is unknown, the last gets the mean.
+ * If that end is unknown, the last gets the mean. `pauses.ts` then takes out the sampler's pauses.
  */
-function durations(time: Float64Array, endTime: number | undefined): Float64Array {
+function durations(
+  time: Float64Array,
+  endTime: number | undefined,
+): { each: Float64Array; longest: number } {
   const last = time.length - 1;
   const result = new Float64Array(time.length);
-  inBlocks(0, last, (start, end) => {
-    for (let row = start | 0; row < end; row++) {
-      result[row] = time[row + 1] - time[row];
+  let longest = 0;
+  for (let row = 0; row < last; row++) {
+    const duration = time[row + 1] - time[row];
+    result[row] = duration;
+    if (duration > longest) {
+      longest = duration;
     }
-  });
+  }
   if (endTime !== undefined && endTime >= time[last]) {
     result[last] = endTime - time[last];
   } else if (last > 0) {
-    result[last] = (time[last] - time[0]) / last;
+    result[last] = meanWithoutPauses(result.subarray(0, last));
   }
-  return result;
+  return { each: result, longest: Math.max(longest, result[last]) };
 }
 
 /**
@@ -118,15 +147,12 @@ function timeOrder(time: Float64Array): Int32Array | null {
 }
 
 function isAscending(time: Float64Array): boolean {
-  let result = true;
-  inBlocks(1, time.length, (start, end) => {
-    for (let row = start | 0; row < end; row++) {
-      if (time[row - 1] > time[row]) {
-        result = false;
-      }
+  for (let row = 1; row < time.length; row++) {
+    if (time[row - 1] > time[row]) {
+      return false;
     }
-  });
-  return result;
+  }
+  return true;
 }
 
 function reorder<T extends NumberArray>(values: T, order: Int32Array | null): T {

@@ -14,10 +14,16 @@ export interface Span {
   end: number;
 }
 
+/** 1-based, with both ends included. */
+export interface LineRange {
+  first: number;
+  last: number;
+}
+
 /** Converts between offsets and 1-based lines and columns. */
 export class TextLines {
   private readonly starts = [0];
-  /** The lines that an editor shows as part of the line before. */
+  /** The lines that follow U+2028 or U+2029. An editor shows each as part of the line before. */
   private readonly continued: number[] = [];
 
   constructor(private readonly text: string) {

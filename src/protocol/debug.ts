@@ -1,9 +1,15 @@
 /** The attributes of launch.json, and what the debug adapter tells the extension. */
-import type { CollectorName } from '../record/collector';
+import type { ErrorCode } from '../catalog/errors';
+import type { CollectorName } from '../catalog/launchers';
+import type { MeasureName } from '../catalog/measures';
+import type { TestChoice } from './tests';
 
 export type { CollectorName };
 
 export const DEBUG_TYPE = 'heatline';
+
+/** For the command line and for every launch in the editor. A test holds `package.json` to it. */
+export const DEFAULT_COLLECTOR: CollectorName = 'auto';
 
 export const CONSOLES = ['internalConsole', 'integratedTerminal', 'externalTerminal'] as const;
 export type ConsoleKind = (typeof CONSOLES)[number];
@@ -30,12 +36,15 @@ export interface LaunchAttributes {
   runtimeArgs?: string[];
   console?: ConsoleKind;
   collector?: CollectorName;
+  measure?: MeasureName[];
   interval?: number;
   events?: string[];
   keepAllTiers?: boolean;
   vtunePath?: string;
   vtuneAnalysis?: string;
   repeat?: number;
+  /** Set by Profile Test, and not for launch.json: what to run of the test file in `program`. */
+  test?: TestChoice;
 }
 
 export interface AttachAttributes {
@@ -44,6 +53,7 @@ export interface AttachAttributes {
   processId?: number;
   port?: number;
   address?: string;
+  measure?: MeasureName[];
   interval?: number;
 }
 
@@ -71,10 +81,10 @@ export interface Outcome {
   stopped: boolean;
   /** What went wrong, fit to show. */
   problem?: string;
-  /** The error that the program printed, if its output passed through the adapter. */
+  /** Which kind of problem it is, if that bears on the way out. */
+  code?: ErrorCode;
+  /** What ended a program that failed, if that is known for sure. */
   errorLine?: string;
-  /** The problem is with the chosen collector, so another may work. */
-  collectorFailed?: boolean;
 }
 
 export function runFileName(runNumber: number): string {

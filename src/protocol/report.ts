@@ -1,9 +1,11 @@
 /** The messages between a report's webview and the extension. */
+import type { MeasureName } from '../catalog/measures';
 import type { RunRef, Shown } from './runs';
 import type {
   ComparisonOptions,
   ComparisonQuery,
   ComparisonViewName,
+  FileVersion,
   Selection,
   ViewName,
   ViewQuery,
@@ -16,7 +18,13 @@ export interface ReportDefaults {
   thresholdPercent: number;
 }
 
-export type ReportCommand = 'export' | 'profilePrecisely' | 'showSourceDiff' | 'showAccuracy';
+export type ReportCommand =
+  | 'export'
+  | 'profilePrecisely'
+  | 'showSourceDiff'
+  | 'showAccuracy'
+  | 'swapSides'
+  | 'recordMoreRuns';
 
 /** A question about what the report shows. In a comparison, `run` is the first current run. */
 export type ViewRequest =
@@ -36,6 +44,8 @@ export type FromReport =
   | { type: 'select'; shown: Shown }
   | { type: 'reveal'; run: RunRef; script: number; line: number | null; preserveFocus: boolean }
   | { type: 'copy'; text: string }
+  /** Repeats the run's launch, to measure something else. */
+  | { type: 'measure'; measure: MeasureName }
   | { type: 'command'; command: ReportCommand };
 
 export type ToReport =
@@ -61,4 +71,12 @@ export function subjectKey(shown: Shown): string {
   const sides =
     shown.kind === 'run' ? [[shown.run]] : [shown.comparison.base, shown.comparison.head];
   return JSON.stringify(sides.map((runs) => runs.map((run) => run.paths)));
+}
+
+/** The part of a selection that shows this version. The newest is kept to as a live run grows. */
+export function withVersion(selection: Selection, file: string, version: FileVersion): Selection {
+  const others = Object.entries(selection.versions ?? {}).filter(([other]) => other !== file);
+  const chosen =
+    version.number < version.count ? [...others, [file, version.number] as const] : others;
+  return { versions: chosen.length > 0 ? Object.fromEntries(chosen) : undefined };
 }

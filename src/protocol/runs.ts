@@ -20,3 +20,7 @@ export interface ComparisonRef {
 export type Shown =
   | { kind: 'run'; run: RunRef; selection: Selection }
   | { kind: 'comparison'; comparison: ComparisonRef; options: ComparisonOptions };
+
+/** The MCP server saves each run in a new folder, laid out as an entry of the editor's store. */
+export const AGENT_RUN_PREFIX = 'heatline-agent-';
+export const AGENT_RUN_FILE = '1.heatline';

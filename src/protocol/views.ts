@@ -1,2 +1,2 @@
 export type * from '../analysis/view-types';
-export type * from '../analysis/comparison-types';
+export type * from '../analysis/compare/comparison-types';

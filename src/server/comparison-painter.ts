@@ -1,85 +1,132 @@
 import type { CodeLens, Diagnostic } from 'vscode-languageserver';
-import type { ComparisonRow, ComparisonScriptHeat, ComparisonSummary } from '../engine/engine';
+import type {
+  ComparedPlace,
+  ComparisonRow,
+  ComparisonScriptHeat,
+  ComparisonSummary,
+  FigureName,
+} from '../engine/engine';
 import {
   changeText,
   compactText,
-  compactTime,
-  measureText,
+  compactValue,
+  INFERRED_NOTE,
   shareText,
   signed,
-} from '../protocol/figure-text';
-import { differenceStep } from '../protocol/heat-steps';
-import { STALE_COLOUR, toEditorLine, type DocumentHeat, type HeatMark } from '../protocol/requests';
-import { asText } from './markdown';
-import { placeLenses, STALE_NOTE, type Canvas, type Painter } from './painter';
+} from '../presentation/figure-text';
+import { differenceStep } from '../presentation/heat-steps';
+import { evidenceText, tendencyOf, verdictWord } from '../presentation/verdict-text';
+import { STALE_COLOUR } from '../protocol/requests';
+import { markIfInferred } from '../presentation/shown-figure';
+import { isEdited } from './function-edits';
+import { marksOf, placedAt, placeRows, type LineSpan, type Placed } from './line-marks';
+import { asMessage, asText } from './markdown';
+import {
+  placeLenses,
+  STALE_NOTE,
+  type Canvas,
+  type Paint,
+  type Painter,
+  type ShownRun,
+} from './painter';
 
-const VERDICT_TEXT = {
-  slower: 'Slower',
-  faster: 'Faster',
-  new: 'New',
-  gone: 'Gone',
-  same: 'No clear change',
-};
+const BLOCK_NOTE =
+  'These lines are compared as one: they were rewritten, or only their statement is known.';
 
-export function directionOf({ verdict, difference }: ComparisonRow): 'slower' | 'faster' | null {
-  if (verdict === 'same') {
-    return null;
-  }
-  return difference > 0 ? 'slower' : 'faster';
+/** An unchanged function with less than this part of the run gets no lens. */
+const LEAST_LENS_SHARE = 0.005;
+
+/** At most seven characters, with the sign and the mark of an inferred figure. */
+export function compactDifference(row: ComparisonRow, summary: ComparisonSummary): string {
+  const size = compactAmount(Math.abs(row.difference), summary);
+  return markIfInferred(row, summary.column) + signed(row.difference, size);
 }
 
-/** At most six characters, with the sign. */
-export function compactDifference(
-  { difference }: ComparisonRow,
-  { measure, metric }: ComparisonSummary,
-): string {
-  const size = Math.abs(difference);
+export function compactAmount(amount: number, { measure, metric }: ComparisonSummary): string {
   if (measure === 'share') {
-    return signed(difference, shareText(size));
+    return shareText(amount);
   }
-  const isTime = measure === 'value' && metric.unit === 'ms';
-  return signed(difference, isTime ? compactTime(size) : compactText(size));
+  return measure === 'value' ? compactValue(amount, metric) : compactText(amount);
+}
+
+/** Those that changed, or that take a part of the run worth the room above them. */
+export function functionsWorthALens({ functions, summary }: ComparisonScriptHeat): ComparisonRow[] {
+  const least = LEAST_LENS_SHARE * Math.min(summary.whole.base, summary.whole.head);
+  return functions.filter(
+    ({ verdict, baseValue, headValue }) =>
+      verdict !== 'same' || Math.max(baseValue, headValue) >= least,
+  );
+}
+
+/** Outside own code, self stands in for cost. */
+export function paintedColumn({ script }: Canvas, { column }: ComparisonSummary): FigureName {
+  return column === 'cost' && script.category !== 'own' ? 'self' : column;
 }
 
 export class ComparisonPainter implements Painter {
   constructor(
     private readonly canvas: Canvas,
     private readonly scriptHeat: ComparisonScriptHeat,
+    /** The first current run. */
+    private readonly shown: ShownRun,
   ) {}
 
-  heat(): Pick<DocumentHeat, 'marks' | 'expressions'> {
-    const marks = this.scriptHeat.lines.flatMap((row) => this.marksOf(row));
+  heat(): Paint {
+    const { summary, largestDifference } = this.scriptHeat;
+    const marks = marksOf(this.paintedRows(), (row) => {
+      const tendency = tendencyOf(row);
+      const direction = tendency === 'same' ? null : tendency;
+      return {
+        text: compactDifference(row, summary),
+        colour: direction && `${direction}${differenceStep(row.difference, largestDifference)}`,
+        rulerColour: direction && (direction === 'faster' ? 'fasterMark' : 'heatMark'),
+      };
+    });
     return {
-      marks: [...new Map(marks.map((mark) => [mark.line, mark])).values()],
+      // A difference is too long to have a question mark after it.
+      marks: marks.map((mark) => (mark.colour === STALE_COLOUR ? { ...mark, text: '?' } : mark)),
       expressions: [],
+      column: paintedColumn(this.canvas, summary),
     };
   }
 
   lenses(): CodeLens[] {
-    const { functions, summary } = this.scriptHeat;
-    const lenses = functions
+    const { summary } = this.scriptHeat;
+    const { canvas, shown } = this;
+    const { functions } = shown.run.view('scriptHeat', shown.selection, {
+      script: canvas.script.script,
+    });
+    const isStale = ({ headPlace }: ComparisonRow): boolean => {
+      const ran = functions.find(({ line }) => line === headPlace?.line);
+      return ran !== undefined && isEdited(canvas, shown.run, ran, functions);
+    };
+    const lenses = functionsWorthALens(this.scriptHeat)
       .toSorted((a, b) => Math.abs(b.difference) - Math.abs(a.difference))
       .map((row) => ({
         name: row.name,
         line: row.headPlace?.line ?? null,
-        figures: `${changeText(row, summary)} · ${VERDICT_TEXT[row.verdict].toLowerCase()}`,
+        figures: `${changeText(row, summary)} · ${verdictWord(row, summary)}`,
+        tooltip: evidenceText(row, summary),
+        isStale: isStale(row),
       }));
-    return placeLenses(this.canvas, lenses);
+    return placeLenses(canvas, lenses);
   }
 
   hover(line: number): string | null {
-    const { lines, summary } = this.scriptHeat;
-    const ran = this.canvas.lines.toBefore(line);
-    const row = ran && lines.find((candidate) => linesOf(candidate).includes(ran.line));
-    if (!ran || !row) {
+    const { summary } = this.scriptHeat;
+    const placed = placedAt(this.paintedRows(), line);
+    if (!placed) {
       return null;
     }
-    const limits = `noise ±${measureText(row.noise, summary)}, threshold ${summary.thresholdPercent}%`;
+    const { row, lines, changed } = placed;
+    const word = verdictWord(row, summary);
     return [
-      ...(ran.changed ? [`**Stale.** ${STALE_NOTE}`] : []),
-      `**${VERDICT_TEXT[row.verdict]}:** ${asText(`${changeText(row, summary)}; ${limits}`)}`,
-      ...(linesOf(row).length > 1 ? ['These lines were rewritten, and are compared as one.'] : []),
-      ...summary.notes.map((note) => `_${asText(note)}_`),
+      ...(changed ? [STALE_NOTE] : []),
+      `**${word[0].toUpperCase()}${word.slice(1)}:** ${asText(changeText(row, summary))}`,
+      asText(evidenceText(row, summary)),
+      ...(lines.length > 1 ? [BLOCK_NOTE] : []),
+      ...(markIfInferred(row, summary.column) ? [asText(INFERRED_NOTE)] : []),
+      ...[...summary.warnings, ...summary.notes].map((note) => `_${asMessage(note)}_`),
     ].join('\n\n');
   }
 
@@ -87,32 +134,13 @@ export class ComparisonPainter implements Painter {
     return [];
   }
 
-  /** A block has its number on its first line, and its colour on all. */
-  private marksOf(row: ComparisonRow): HeatMark[] {
-    const { summary, largestDifference } = this.scriptHeat;
-    const direction = directionOf(row);
-    const step = differenceStep(row.difference, largestDifference);
-    return linesOf(row).flatMap((line, position) => {
-      const now = this.canvas.lines.toAfter(line);
-      if (!now) {
-        return [];
-      }
-      const text = position === 0 ? compactDifference(row, summary) : '⋮';
-      const isClear = direction !== null && !now.changed;
-      const unclearColour = now.changed ? STALE_COLOUR : null;
-      const rulerColour = direction === 'faster' ? 'fasterMark' : 'heatMark';
-      return {
-        line: toEditorLine(now.line),
-        text: now.changed ? '?' : text,
-        colour: isClear ? `${direction}${step}` : unclearColour,
-        rulerColour: isClear ? rulerColour : null,
-      };
-    });
+  private paintedRows(): Placed<ComparisonRow>[] {
+    return placeRows(this.canvas.lines, this.scriptHeat.lines, (row) => spanOf(row.headPlace));
   }
 }
 
-function linesOf({ headPlace }: ComparisonRow): number[] {
-  const first = headPlace?.line ?? null;
-  const length = first === null ? 0 : (headPlace?.endLine ?? first) - first + 1;
-  return Array.from({ length }, (_, offset) => (first ?? 0) + offset);
+/** `null` for a side that does not have the row. */
+export function spanOf(place: ComparedPlace | null): LineSpan | null {
+  const line = place?.line ?? null;
+  return line === null ? null : { line, endLine: place?.endLine ?? line };
 }

@@ -1,8 +1,13 @@
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import { LineTracker, type Run, type ScriptRef, type TrackedLine } from '../engine/engine';
-import { runKey, STORED_SCHEME, type StoredSource } from '../protocol/requests';
-import type { RunRef } from '../protocol/runs';
+import {
+  LineTracker,
+  type Run,
+  type ScriptRef,
+  type Selection,
+  type TrackedLine,
+} from '../engine/engine';
+import { STORED_SCHEME, type StoredSource } from '../protocol/requests';
 
 /** How the lines of a script as it ran relate to those of a text as it is now. */
 export interface LineMap {
@@ -35,15 +40,32 @@ export function scriptsOf(run: Run): ScriptRef[] {
   return scripts;
 }
 
-/** The script of a run that a document shows. If the file ran in two versions, the later. */
-export function scriptOfDocument(ref: RunRef, run: Run, uri: string): ScriptRef | undefined {
+export function storedScript(run: Run, { file, version }: StoredSource): ScriptRef | undefined {
+  const versions = version === undefined ? undefined : { [file]: version };
+  return shownScripts(run, { versions }).findLast((script) => script.file === file);
+}
+
+/** Of a file that ran in several versions, only the one that the selection names, or the newest. */
+export function shownScripts(run: Run, { versions }: Selection): ScriptRef[] {
+  const scripts = scriptsOf(run);
+  const hasVersions = scripts.some(({ version }) => version !== null);
+  return hasVersions ? run.view('shownScripts', { versions }, {}) : scripts;
+}
+
+/** The script of a run that a document shows. */
+export function scriptOfDocument(
+  run: Run,
+  selection: Selection,
+  uri: string,
+): ScriptRef | undefined {
   const stored = storedSourceOf(uri);
   if (stored) {
-    const isOfRun = runKey(stored.run) === runKey(ref);
-    return scriptsOf(run).findLast(({ file }) => isOfRun && file === stored.file);
+    return storedScript(run, stored);
   }
   const path = comparable(URI.parse(uri).fsPath);
-  return scriptsOf(run).findLast(({ localPath }) => localPath && comparable(localPath) === path);
+  return shownScripts(run, selection).findLast(
+    ({ localPath }) => localPath && comparable(localPath) === path,
+  );
 }
 
 export function scriptThatMightBe(run: Run, uri: string): ScriptRef | undefined {

@@ -2,11 +2,14 @@ import { readFile } from 'node:fs/promises';
 import type { TextDocuments } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import { InputError, type Run } from '../engine/engine';
+import { InputError, type FileVersion, type Run } from '../engine/engine';
 import { toEditorLine, type RunPlace, type Whereabouts } from '../protocol/requests';
 import { lineMap, scriptsOf } from './documents';
 
-/** Where a line of a run is now: in its file if it is still there, else in the run's own text. */
+/**
+ * Where a line of a run is now: in its file if it is still there, else in the run's own text.
+ * The file has moved on from an older version, so that is always shown as it ran.
+ */
 export async function locate(
   run: Run,
   { script, line }: RunPlace,
@@ -16,11 +19,14 @@ export async function locate(
   if (!found) {
     throw new InputError('That file is not in this run; open the run again.');
   }
-  const { file, localPath, candidates, hasText } = found;
+  const { file, localPath, candidates, hasText, version } = found;
   if (candidates.length > 0) {
     return { kind: 'ambiguous', file, candidates };
   }
-  const textNow = localPath === null ? undefined : await currentText(localPath, documents);
+  const textNow =
+    localPath === null || isOlderVersion(version)
+      ? undefined
+      : await currentText(localPath, documents);
   if (localPath !== null && textNow !== undefined) {
     const now = line === null ? { line: 1 } : lineMap(run.textOf(script), textNow).toAfter(line);
     if (now) {
@@ -33,10 +39,14 @@ export async function locate(
         'open its folder, or say where it is in the setting heatline.sourceRoots.',
     );
   }
-  return { kind: 'stored', file, line: toEditorLine(line ?? 1) };
+  return { kind: 'stored', file, version: version?.number, line: toEditorLine(line ?? 1) };
 }
 
-async function currentText(
+export function isOlderVersion(version: FileVersion | null): boolean {
+  return version !== null && version.number < version.count;
+}
+
+export async function currentText(
   path: string,
   documents: TextDocuments<TextDocument>,
 ): Promise<string | undefined> {

@@ -13,7 +13,7 @@ import { deriveSourceRoot, InputError, type Progress } from '../engine/engine';
 import { fromEditorLine, methodOf } from '../protocol/requests';
 import type { Notifications, Requests, ServerSettings, ServerState } from '../protocol/requests';
 import type { RunRef } from '../protocol/runs';
-import { scriptsOf } from './documents';
+import { storedScript } from './documents';
 import { locate } from './locate';
 import { OpenRuns } from './open-runs';
 import type { Painter } from './painter';
@@ -24,7 +24,7 @@ const PROGRESS_INTERVAL_MS = 100;
 const connection = createConnection();
 const documents = new TextDocuments(TextDocument);
 const runs = new OpenRuns();
-const heat = new ShownHeat(runs);
+const heat = new ShownHeat(runs, documents);
 
 function onRequest<Name extends keyof Requests>(
   name: Name,
@@ -45,9 +45,9 @@ function onRequest<Name extends keyof Requests>(
   );
 }
 
-function toResponseError(error: unknown): ResponseError {
+function toResponseError(error: unknown): ResponseError<unknown> {
   if (error instanceof InputError) {
-    return new ResponseError(LSPErrorCodes.RequestFailed, error.message);
+    return new ResponseError(LSPErrorCodes.RequestFailed, error.message, { code: error.code });
   }
   if (error instanceof Error && error.name === 'AbortError') {
     return new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled');
@@ -60,6 +60,10 @@ function toResponseError(error: unknown): ResponseError {
 function progressOf(run: RunRef, token: CancellationToken): Progress {
   const controller = new AbortController();
   token.onCancellationRequested(() => controller.abort());
+  // The token of a request that was cancelled while it waited in the queue fires no event.
+  if (token.isCancellationRequested) {
+    controller.abort();
+  }
   let lastSent = { time: 0, message: '' };
   return {
     signal: controller.signal,
@@ -150,8 +154,8 @@ onRequest('view', async ({ run, name, selection, query }) =>
 onRequest('comparisonView', async ({ comparison, name, options, query }) =>
   (await runs.compare(comparison)).view(name, options, query),
 );
-onRequest('export', async ({ run, selection, format, output }) => {
-  await (await runs.get(run)).export(selection, format, output);
+onRequest('export', async ({ run, selection, format, output, title }) => {
+  await (await runs.get(run)).export(selection, format, output, title);
   return null;
 });
 onRequest('documentHeat', ({ uri }) => {
@@ -160,9 +164,11 @@ onRequest('documentHeat', ({ uri }) => {
 });
 onRequest('highlights', () => heat.highlights());
 onRequest('locate', async (place) => locate(await runs.get(place.run), place, documents));
-onRequest('storedText', async ({ run: ref, file }) => {
-  const run = await runs.get(ref);
-  const script = scriptsOf(run).findLast((candidate) => candidate.file === file);
+onRequest('versions', ({ file }) => heat.versions(file));
+onRequest('storedText', async (source) => {
+  const { file } = source;
+  const run = await runs.get(source.run);
+  const script = storedScript(run, source);
   const text = script && run.textOf(script.script);
   if (text === undefined) {
     throw new InputError(`The run has no text for ${file}; record it again with its sources.`);
@@ -171,6 +177,10 @@ onRequest('storedText', async ({ run: ref, file }) => {
 });
 onRequest('sourceRoot', ({ file, chosen }) => deriveSourceRoot(file, chosen));
 onRequest('assembly', ({ uri, line }) => heat.assembly(documents.get(uri), fromEditorLine(line)));
+onRequest('tests', async ({ path, text }) => {
+  const { findTests } = await import('./tests/find-tests');
+  return findTests(path, text);
+});
 
 documents.listen(connection);
 connection.listen();

@@ -1,15 +1,23 @@
+import type { TextDocuments } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { InputError, type Run } from '../engine/engine';
+import { InputError, type FigureName, type Selection } from '../engine/engine';
 import { currentRun, runsOf } from '../protocol/report';
 import { runKey } from '../protocol/requests';
 import type { AssemblyAt, DocumentHeat, Highlights, ServerSettings } from '../protocol/requests';
-import type { RunRef, Shown } from '../protocol/runs';
+import type { VersionChoice } from '../protocol/requests';
+import type { Shown } from '../protocol/runs';
+import { comparisonHighlights } from './comparison-highlights';
 import { ComparisonPainter } from './comparison-painter';
+import { ComparisonSidePainter } from './comparison-side-painter';
 import { LineMaps, scriptOfDocument, scriptThatMightBe, storedSourceOf } from './documents';
-import { comparisonHighlights, runHighlights } from './highlights';
+import { EditedHotLines } from './edited-hot-lines';
+import { describeVersion, versionsOf } from './file-versions';
+import { runHighlights } from './highlights';
 import type { OpenRuns } from './open-runs';
-import type { Canvas, Painter } from './painter';
+import type { Canvas, Painter, ShownRun } from './painter';
 import { RunPainter } from './run-painter';
+import { showsWaits } from './wait-highlights';
+import { WaitPainter } from './wait-painter';
 
 /** Knows what the editor shows, and finds the painter for a document. */
 export class ShownHeat {
@@ -17,8 +25,14 @@ export class ShownHeat {
   settings: ServerSettings | undefined;
   private shown: Shown | null = null;
   private readonly lineMaps = new LineMaps();
+  private readonly editedHotLines: EditedHotLines;
 
-  constructor(private readonly runs: OpenRuns) {}
+  constructor(
+    private readonly runs: OpenRuns,
+    documents: TextDocuments<TextDocument>,
+  ) {
+    this.editedHotLines = new EditedHotLines(documents, this.lineMaps);
+  }
 
   /** Its runs are read again when they are first needed. */
   restore(shown: Shown | null): void {
@@ -42,18 +56,22 @@ export class ShownHeat {
     if (!found) {
       return null;
     }
-    const { canvas, ref, run } = found;
-    if (shown.kind === 'run') {
-      return new RunPainter(canvas, ref, run, shown.selection);
-    }
-    if (storedSourceOf(document.uri)) {
-      // In the diff of two runs' sources, each side has its own run's heat.
-      const { metric, filter } = shown.options;
-      return new RunPainter(canvas, ref, run, { metric, filter });
+    const { canvas } = found;
+    const isFound = (side: 'base' | 'head'): boolean =>
+      shown.kind === 'comparison' && shown.comparison[side][0] === found.ref;
+    const side = (['head', 'base'] as const).find(isFound);
+    if (shown.kind === 'run' || !side) {
+      return showsWaits(found) ? new WaitPainter(canvas, found) : new RunPainter(canvas, found);
     }
     const comparison = await this.runs.compare(shown.comparison);
-    const heat = comparison.view('scriptHeat', shown.options, { script: canvas.script });
-    return new ComparisonPainter(canvas, heat);
+    const heat = comparison.view('scriptHeat', shown.options, {
+      script: canvas.script.script,
+      side,
+    });
+    // In the diff of two runs' sources, each side has its own figures.
+    return storedSourceOf(document.uri)
+      ? new ComparisonSidePainter(canvas, heat, side)
+      : new ComparisonPainter(canvas, heat, found);
   }
 
   async documentHeat(document: TextDocument): Promise<DocumentHeat | null> {
@@ -77,9 +95,21 @@ export class ShownHeat {
     }
     const ref = currentRun(shown);
     const run = await this.runs.get(ref);
-    return shown.kind === 'run'
-      ? runHighlights(ref, run, shown.selection, settings)
-      : comparisonHighlights(ref, run, await this.runs.compare(shown.comparison), shown.options);
+    const highlights =
+      shown.kind === 'run'
+        ? runHighlights({ ref, run, selection: shown.selection }, settings.column)
+        : comparisonHighlights(ref, run, await this.runs.compare(shown.comparison), shown.options);
+    return { ...highlights, hotLines: await this.editedHotLines.follow(run, highlights.hotLines) };
+  }
+
+  async versions(file: string): Promise<VersionChoice[]> {
+    const { shown } = this;
+    if (shown?.kind !== 'run') {
+      return [];
+    }
+    const run = await this.runs.get(shown.run);
+    const shownRun = { ref: shown.run, run, selection: shown.selection };
+    return versionsOf(run, file).map((script) => describeVersion(shownRun, script));
   }
 
   async assembly(document: TextDocument | undefined, line: number): Promise<AssemblyAt> {
@@ -89,24 +119,36 @@ export class ShownHeat {
     if (!found || !ran || shown.kind !== 'run') {
       throw new InputError('The run has no samples here; put the cursor in a function with heat.');
     }
-    const assembly = await found.run.assembly(shown.selection, found.canvas.script, ran.line);
-    return { ...assembly, script: found.canvas.script, line: ran.line };
+    const { script } = found.canvas.script;
+    const assembly = await found.run.assembly(shown.selection, script, ran.line);
+    return { ...assembly, script, line: ran.line };
   }
 
   private async find(
     shown: Shown,
     document: TextDocument,
-  ): Promise<{ canvas: Canvas; ref: RunRef; run: Run } | null> {
+  ): Promise<(ShownRun & { canvas: Canvas }) | null> {
     const stored = storedSourceOf(document.uri);
     const ref = stored
       ? runsOf(shown).find((candidate) => runKey(candidate) === runKey(stored.run))
       : currentRun(shown);
     const run = ref && (await this.runs.get(ref));
-    const script = ref && run && scriptOfDocument(ref, run, document.uri)?.script;
-    if (!ref || !run || script === undefined || !this.settings) {
+    const { selection, column } = choicesOf(shown);
+    const script = run && scriptOfDocument(run, selection, document.uri);
+    if (!ref || !run || !script || !this.settings) {
       return null;
     }
-    const lines = this.lineMaps.of(document, run, script);
-    return { canvas: { document, script, lines, settings: this.settings }, ref, run };
+    const lines = this.lineMaps.of(document, run, script.script);
+    const settings = { ...this.settings, column: column ?? this.settings.column };
+    return { canvas: { document, script, lines, settings }, ref, run, selection };
   }
+}
+
+/** A comparison has its own choice of figure, which goes before the editor's. */
+function choicesOf(shown: Shown): { selection: Selection; column?: FigureName } {
+  if (shown.kind === 'run') {
+    return { selection: shown.selection };
+  }
+  const { metric, filter, column = 'cost' } = shown.options;
+  return { selection: { metric, filter }, column };
 }

@@ -1,11 +1,12 @@
 import type { Profile } from '../model/profile';
 import type { Progress } from '../model/progress';
 import { LocalFiles, type Workspace } from './paths/local-files';
-import { resolveWithoutSources } from './resolve-without-sources';
-import { sampledScripts } from './sampled-scripts';
-import { ScriptLibrary, withoutText, type Origin } from './script-library';
-import { ScriptTable } from './script-table';
+import { resolveWithoutSources } from './resolve/resolve-without-sources';
+import { sampledScripts } from './capture/sampled-scripts';
+import { TextCache, withoutText, type TextSupply } from './texts/text-cache';
+import { ShownScripts } from './resolve/shown-scripts';
 import { SourceWarnings } from './source-warnings';
+import { asItRan } from './capture/superseded';
 
 export interface ResolverOptions extends Workspace {
   /**
@@ -18,7 +19,7 @@ export interface ResolverOptions extends Workspace {
 /** Turns the positions that ran into those of the original files, and finds the files. */
 export class SourceResolver {
   private readonly localFiles: LocalFiles;
-  private liveLibrary: ScriptLibrary | undefined;
+  private liveTexts: TextCache | undefined;
 
   constructor(private readonly options: ResolverOptions) {
     this.localFiles = new LocalFiles(options);
@@ -27,18 +28,19 @@ export class SourceResolver {
   /** The result may share columns with `profile`, and two of its frames may be equal. */
   async resolve(profile: Profile, progress: Progress = {}): Promise<Profile> {
     progress.signal?.throwIfAborted();
-    if (profile.knows.originalPositions) {
+    if (profile.hasOriginalPositions) {
       return finish(this.matchAgain(profile), new SourceWarnings());
     }
-    const library = this.libraryFor(profile);
+    const texts = this.textsFor(profile);
     const loaded = new Map(
       [...sampledScripts(profile)].map(([index, hasLines]) => {
         const script = profile.scripts[index];
-        return [index, hasLines ? library.load(script) : withoutText(script)];
+        const found = hasLines ? texts.load(script) : withoutText(script);
+        return [index, script.isSuperseded ? asItRan(found) : found];
       }),
     );
-    const newTable = (): ScriptTable =>
-      new ScriptTable(this.localFiles, library.origin === 'imported');
+    const newTable = (): ShownScripts =>
+      new ShownScripts(this.localFiles, texts.supply === 'imported');
 
     if ([...loaded.values()].every(({ file, map }) => file.text === undefined && !map)) {
       const table = newTable();
@@ -46,21 +48,21 @@ export class SourceResolver {
         (script, index) => table.indexOf((loaded.get(index) ?? withoutText(script)).file) === index,
       );
       if (isEachDistinct) {
-        return finish(resolveWithoutSources(profile, table.scripts), library.warnings);
+        return finish(resolveWithoutSources(profile, table.scripts), texts.warnings);
       }
     }
-    // Only now is the parser loaded.
-    const { resolveWithSources } = await import('./resolve-with-sources');
-    const job = { profile, loaded, library, scriptTable: newTable() };
-    return finish(await resolveWithSources(job, progress), library.warnings);
+    // Imported here, so that a profile without sources does not wait for the parser to load.
+    const { resolveWithSources } = await import('./resolve/resolve-with-sources');
+    const job = { profile, loaded, texts, shownScripts: newTable() };
+    return finish(await resolveWithSources(job, progress), texts.warnings);
   }
 
-  private libraryFor(profile: Profile): ScriptLibrary {
+  private textsFor(profile: Profile): TextCache {
     if (this.options.live) {
-      return (this.liveLibrary ??= new ScriptLibrary('live', profile, this.localFiles));
+      return (this.liveTexts ??= new TextCache('live', profile, this.localFiles));
     }
-    const origin: Origin = profile.run.collector === undefined ? 'imported' : 'stored';
-    return new ScriptLibrary(origin, profile, this.localFiles);
+    const supply: TextSupply = profile.run.origin === 'imported' ? 'imported' : 'stored';
+    return new TextCache(supply, profile, this.localFiles);
   }
 
   private matchAgain(profile: Profile): Profile {
@@ -75,7 +77,7 @@ export class SourceResolver {
 function finish(profile: Profile, warnings: SourceWarnings): Profile {
   return {
     ...profile,
-    knows: { ...profile.knows, originalPositions: true },
+    hasOriginalPositions: true,
     warnings: [...new Set([...profile.warnings, ...warnings.sentencesFor(profile)])],
     capturedFiles: new Map(),
   };

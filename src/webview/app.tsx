@@ -4,7 +4,7 @@ import { subjectKey, type ReportDefaults, type ToReport } from '../protocol/repo
 import type { Shown } from '../protocol/runs';
 import { ComparisonReport } from './comparison/comparison-report';
 import { Button } from './controls/buttons';
-import { Placeholder } from './controls/notices';
+import { Message, Placeholder } from './controls/notices';
 import { listen, send, sendSelection } from './host/extension';
 import { savedShown, saveShown } from './host/saved-state';
 import { RunReport } from './run/run-report';
@@ -64,7 +64,7 @@ export function App(): VNode {
   if (page.stage === 'failed') {
     return (
       <Placeholder>
-        <p>{page.message}</p>
+        <Message>{page.message}</Message>
         <Button label="Try Again" primary onClick={() => send({ type: 'retry' })} />
       </Placeholder>
     );

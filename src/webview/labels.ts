@@ -1,5 +1,5 @@
 /** The words and colours that stand for categories, states and places throughout the report. */
-import { baseName } from '../protocol/figure-text';
+import { baseName } from '../presentation/figure-text';
 import type { Category, Metric, SourcePlace } from '../protocol/views';
 
 const CATEGORY_LABELS: Record<Category, string> = {
@@ -11,16 +11,16 @@ const CATEGORY_LABELS: Record<Category, string> = {
 };
 
 /** A part of a whole, with the name of its colour in the stylesheet. */
-export interface Slice {
+export interface LegendEntry {
   label: string;
   colour: string;
 }
 
-export function categorySlice(category: string): Slice {
+export function categoryLegend(category: string): LegendEntry {
   return { label: CATEGORY_LABELS[category as Category], colour: `--colour-${category}` };
 }
 
-export function stateSlice(state: string): Slice {
+export function stateLegend(state: string): LegendEntry {
   return {
     label: capitalised(state),
     colour: `--colour-${state.toLowerCase().replaceAll(' ', '-')}`,
@@ -28,7 +28,9 @@ export function stateSlice(state: string): Slice {
 }
 
 export function metricTitle({ name }: Metric): string {
-  return name === 'time' || name === 'samples' ? capitalised(name) : name;
+  return ['time', 'samples', 'waits', 'allocated', 'retained'].includes(name)
+    ? capitalised(name)
+    : name;
 }
 
 /** Just enough of a path to tell it from others: `pad/index.js`, `node:…/loader`, `app.ts`. */
@@ -40,12 +42,17 @@ function shortFileName(file: string): string {
   return name.startsWith('index.') ? file.split(/[\\/]/).slice(-2).join('/') : name;
 }
 
-export function placeText({ file, line }: Pick<SourcePlace, 'file' | 'line'>): string {
-  return file && line !== null ? `${file}:${line}` : (file ?? '');
+interface Place extends Pick<SourcePlace, 'file' | 'line'> {
+  /** Such as `4–7`, in place of `line`. */
+  lines?: string;
 }
 
-export function shortPlaceText({ file, line }: Pick<SourcePlace, 'file' | 'line'>): string {
-  return placeText({ file: file && shortFileName(file), line });
+export function placeText({ file, line, lines }: Place): string {
+  return file && line !== null ? `${file}:${lines ?? line}` : (file ?? '');
+}
+
+export function shortPlaceText(place: Place): string {
+  return placeText({ ...place, file: place.file && shortFileName(place.file) });
 }
 
 export function capitalised(text: string): string {

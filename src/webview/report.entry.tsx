@@ -4,6 +4,8 @@ import './styles/controls.css';
 import './styles/grid.css';
 import './styles/selection.css';
 import './styles/views.css';
+import './styles/waits.css';
+import './styles/comparison.css';
 import { render } from 'preact';
 import { App } from './app';
 

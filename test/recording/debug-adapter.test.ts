@@ -170,7 +170,7 @@ describe('failures', () => {
     [{ program: 'app.js', script: 'start' }, /either "program" or "script"/],
     [{ program: 'app.js', args: 'a b' }, /"args" .* must be a list of strings/],
     [{ program: 'app.js', interval: 0 }, /"interval" .* whole number from 10 to/],
-    [{ program: 'app.js', collector: 'fast' }, /one of inspector, precise, perf, vtune/],
+    [{ program: 'app.js', collector: 'fast' }, /one of auto, inspector, precise, perf, vtune/],
     [{ program: 'app.js', events: ['cycles'] }, /only by perf/],
     [{ program: 'app.js', cwd: '/no/such/folder' }, /working folder .* does not exist/],
     [{ program: 'app.js', runtimeExecutable: '/no/such/node' }, /Node.js was not found/],
@@ -180,6 +180,7 @@ describe('failures', () => {
     expect(await client.outcome).toEqual({
       stopped: false,
       problem: expect.stringMatching(sentence),
+      code: 'runtimeExecutable' in attributes ? 'unusable-node' : undefined,
     });
   });
 
@@ -206,7 +207,7 @@ describe('failures', () => {
       vtunePath: join(cwd, 'vtune'),
     };
     await expect(client.begin(attributes)).rejects.toThrow(/vtune/i);
-    expect(await client.outcome).toMatchObject({ collectorFailed: true });
+    expect(await client.outcome).toMatchObject({ code: 'no-vtune' });
   });
 });
 

@@ -3,18 +3,14 @@ import { delimiter, dirname, join } from 'node:path';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { describe, expect, it } from 'vitest';
+import { userCacheFolder } from '../../src/formats/io/file-cache';
 import { readProfile } from '../../src/formats/read-profile';
 import { Tier } from '../../src/model/profile';
 import { CLI, heatline, record, report, scratchFolder, start, WORKLOADS } from '../support/cli';
-import {
-  CAN_USE_PERF,
-  expectHeatInMix,
-  expectSplit,
-  sharesOf,
-  shellCommand,
-  workload,
-} from '../support/native';
-import { NODES } from '../support/nodes';
+import { expectHeatInMix, expectSplit, sharesOf, shellCommand, workload } from '../support/native';
+import { NODES, TWO_NODES } from '../support/nodes';
+import { lacks } from '../support/tools';
+import { tracksOf } from '../support/tracks';
 
 const PERF = ['--collector', 'perf'];
 const NODE = process.execPath;
@@ -25,11 +21,11 @@ const HUGE_PAGES = '/sys/kernel/mm/transparent_hugepage/enabled';
 const hasSmallPages = () =>
   !existsSync(HUGE_PAGES) || !readFileSync(HUGE_PAGES, 'utf8').includes('[always]');
 
-/** Folders that a recording must leave empty. */
+/** Folders that a recording must leave empty. The cache of symbols is meant to stay. */
 function cleanPlaces() {
   const [cwd, HOME, TMPDIR] = [scratchFolder(), scratchFolder(), scratchFolder()];
   const leftovers = () => [cwd, HOME, TMPDIR].flatMap((folder) => readdirSync(folder));
-  return { cwd, env: { HOME, TMPDIR }, leftovers };
+  return { cwd, env: { HOME, TMPDIR, XDG_CACHE_HOME: userCacheFolder(process.env) }, leftovers };
 }
 
 async function failure(flags: string[], env = {}) {
@@ -42,31 +38,38 @@ async function failure(flags: string[], env = {}) {
   return result.stderr;
 }
 
-describe.skipIf(!CAN_USE_PERF)('the perf collector', () => {
-  it.each(NODES)('tells the storing line from the computing one on Node $major', async (node) => {
-    const places = cleanPlaces();
-    const events = ['--event', 'page-faults', '--event', 'cpu-clock'];
-    const run = await record([node.path, workload('page-faults.js')], [...PERF, ...events], places);
-    expect(places.leftovers()).toEqual([]);
+describe.skipIf(lacks('perf'))('the perf collector', () => {
+  it.each(TWO_NODES)(
+    'tells the storing line from the computing one on Node $major',
+    async (node) => {
+      const places = cleanPlaces();
+      const events = ['--event', 'page-faults', '--event', 'cpu-clock'];
+      const run = await record(
+        [node.path, workload('page-faults.js')],
+        [...PERF, ...events],
+        places,
+      );
+      expect(places.leftovers()).toEqual([]);
 
-    const profile = await readProfile([run]);
-    expect(profile.metrics).toEqual([
-      { name: 'page-faults', unit: 'count', separateSamples: true },
-      { name: 'cpu-clock', unit: 'ms', separateSamples: true },
-    ]);
-    const [computing] = (await report(run, 'lines', ['--metric', 'cpu-clock'])).rows;
-    expect(computing.line).toBe(5);
-    expect(computing.selfMs).toBeCloseTo(computing.selfSamples);
-    const [storing] = (await report(run, 'lines')).rows;
-    expect(storing.line).toBe(6);
-    expect(storing.selfSamples).toBeGreaterThan(hasSmallPages() ? 3000 : 0);
+      const profile = await readProfile([run]);
+      expect(profile.measurements[0].metrics).toMatchObject([
+        { name: 'page-faults', unit: 'count', separateSamples: true },
+        { name: 'cpu-clock', unit: 'ms', separateSamples: true },
+      ]);
+      const [computing] = (await report(run, 'lines', ['--metric', 'cpu-clock'])).rows;
+      expect(computing.line).toBe(5);
+      expect(computing.selfMs).toBeCloseTo(computing.selfSamples);
+      const [storing] = (await report(run, 'lines')).rows;
+      expect(storing.line).toBe(6);
+      expect(storing.selfSamples).toBeGreaterThan(hasSmallPages() ? 3000 : 0);
 
-    // A fault is exact, so the instruction that it names is the store itself.
-    const listing = await heatline(['annotate', run, storing.file, '--assembly', '6']);
-    const hottest = listing.stdout.split('\n').filter((line) => /^ *\d\d+%.*┊/.test(line));
-    expect(hottest).not.toEqual([]);
-    hottest.forEach((line) => expect(line).toMatch(/mov +\[.*\], /));
-  });
+      // A fault is exact, so the instruction that it names is the store itself.
+      const listing = await heatline(['annotate', run, storing.file, '--assembly', '6']);
+      const hottest = listing.stdout.split('\n').filter((line) => /^ *\d\d+%.*┊/.test(line));
+      expect(hottest).not.toEqual([]);
+      hottest.forEach((line) => expect(line).toMatch(/mov +\[.*\], /));
+    },
+  );
 
   it('measures split.js as 10/30/60, with cpu-clock by default', async () => {
     const run = await record([NODE, join(WORKLOADS, 'split.js')], PERF);
@@ -76,9 +79,9 @@ describe.skipIf(!CAN_USE_PERF)('the perf collector', () => {
     const callers = await report(run, 'callers', ['--function', 'split']);
     expect(callers.rows[0].name).toBe('callers');
     const profile = await readProfile([run]);
-    expect(profile.metrics.map(({ name }) => name)).toEqual(['cpu-clock']);
+    expect(profile.measurements[0].metrics.map(({ name }) => name)).toEqual(['cpu-clock']);
     // Only sampled code is kept, and every sample lies within its code.
-    const { code, codeOffset } = profile.threads.find(({ name }) => name === 'main')!.samples;
+    const { code, codeOffset } = tracksOf(profile).find(({ name }) => name === 'main')!.samples;
     expect(new Set(code!.filter((index) => index >= 0)).size).toBe(profile.codes.length);
     expect(
       code!.every(
@@ -114,13 +117,14 @@ describe.skipIf(!CAN_USE_PERF)('the perf collector', () => {
     const scripts = { start: `node "${workload('family.js')}"` };
     writeFileSync(join(cwd, 'package.json'), JSON.stringify({ scripts }));
     const env = { npm_config_update_notifier: 'false' };
-    const { threads, stacks, frames } = await readProfile([
-      await record(['npm', 'start'], PERF, { cwd, env }),
-    ]);
+    const profile = await readProfile([await record(['npm', 'start'], PERF, { cwd, env })]);
+    const { threads, stacks, frames } = profile;
     expect(readdirSync(cwd)).toEqual(['package.json']);
     expect(new Set(threads.map((thread) => thread.process))).toEqual(new Set(['family.js']));
     const isSpinning = (stack: number) => frames.line[stacks.frame[stack]] === 6;
-    const spinning = threads.filter(({ samples }) => samples.stack.filter(isSpinning).length > 20);
+    const spinning = tracksOf(profile).filter(
+      ({ samples }) => samples.stack.filter(isSpinning).length > 20,
+    );
     expect(spinning.map(({ name }) => name.split(' ')[0]).sort()).toEqual([
       'main',
       'main',

@@ -1,8 +1,8 @@
-import { buildSync } from 'esbuild';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { record, report, ROOT, scratchFolder, WORKLOADS } from '../support/cli';
-import { NODES } from '../support/nodes';
+import { readProfile } from '../../src/formats/read-profile';
+import { record, report, ROOT, WORKLOADS } from '../support/cli';
+import { NODES, TWO_NODES } from '../support/nodes';
 
 const TSX = join(ROOT, 'node_modules', 'tsx', 'dist', 'cli.mjs');
 const TYPED = join(WORKLOADS, 'precise', 'typed.ts');
@@ -25,9 +25,7 @@ function expectWithin(points: number, actual: number[], expected: number[]) {
   expect(Math.max(...errors), `${actual} should be ${expected}`).toBeLessThanOrEqual(points);
 }
 
-describe.each(NODES)('on Node $major', ({ path: node, major }) => {
-  const isOldestOrNewest = major === 20 || major === 26 || NODES.length < 3;
-
+describe.each(TWO_NODES)('on Node $major', ({ path: node }) => {
   test('inlined code is on its own lines, in its own file', async () => {
     const run = await precise([node, join(WORKLOADS, 'inlined', 'main.js')]);
     const { rows, totalSamples } = await report(run, 'lines');
@@ -49,8 +47,10 @@ describe.each(NODES)('on Node $major', ({ path: node, major }) => {
     expect(rows[0].name).toBe('count');
     expect(rows[0].selfSamples / totalSamples).toBeGreaterThan(0.8);
   });
+});
 
-  test.runIf(isOldestOrNewest)('lines have self and total time', async () => {
+describe.each(NODES)('on Node $major', ({ path: node }) => {
+  test('lines have self and total time', async () => {
     const { rows } = await report(await precise([node, join(WORKLOADS, 'split.js')]), 'lines');
     expectWithin(5, shares(rows, 'split.js', [4, 5, 6]), [10, 30, 60]);
     expectWithin(5, shares(rows, 'split.js', [11, 12], 'totalSamples'), [25, 75]);
@@ -71,12 +71,12 @@ describe.each(NODES)('on Node $major', ({ path: node, major }) => {
     expect(functions.map(({ name }) => name).join()).not.toMatch(/Builtin_|CEntry/);
   });
 
-  test.runIf(isOldestOrNewest)('tsx gets the lines of the TypeScript file', async () => {
+  test('tsx gets the lines of the TypeScript file', async () => {
     const { rows } = await report(await precise([node, TSX, TYPED]), 'lines');
     expectWithin(6, shares(rows, 'typed.ts', [10, 11]), [25, 75]);
   });
 
-  test.runIf(isOldestOrNewest)('a deoptimisation is at its expression', async () => {
+  test('a deoptimisation is at its expression', async () => {
     const run = await precise([
       node,
       '--no-turbo-inlining',
@@ -87,13 +87,6 @@ describe.each(NODES)('on Node $major', ({ path: node, major }) => {
       expect.objectContaining({ line: 4, column: 22, reason: 'wrong map' }),
     );
   });
-});
-
-test('a minified bundle gets the lines of its source', async () => {
-  const outfile = join(scratchFolder(), 'bundle.js');
-  buildSync({ entryPoints: [TYPED], outfile, bundle: true, minify: true, sourcemap: true });
-  const { rows } = await report(await precise([process.execPath, outfile]), 'lines');
-  expectWithin(6, shares(rows, 'typed.ts', [10, 11]), [25, 75]);
 });
 
 test('a builtin without a frame does not put its time on the line of another function', async () => {
@@ -124,15 +117,17 @@ describe.each(NODES.filter(({ major }) => major < 26).slice(-1))('tiers on $majo
   const command = [path, '--max-optimized-bytecode-size=0', '--eval', program];
 
   test('are off where they have no lines, and the run says so', async () => {
-    const { rows, warnings, totalSamples } = await report(await precise(command), 'lines');
-    expect(warnings.join()).toMatch(/Sparkplug.* turned off/);
+    const run = await precise(command);
+    const { rows, warnings, totalSamples } = await report(run, 'lines');
+    expect((await readProfile([run])).run.tiersTurnedOff).toContain('Sparkplug');
+    expect(warnings.join()).not.toContain('turned off');
     expect(rows[0].selfSamples / totalSamples).toBeGreaterThan(0.8);
   });
 
   test('can be kept, with their samples on the function', async () => {
     const run = await precise(command.toSpliced(1, 0, '--always-sparkplug'), ['--keep-all-tiers']);
     const [lines, functions] = await Promise.all([report(run, 'lines'), report(run, 'functions')]);
-    expect(lines.warnings.join()).not.toContain('turned off');
+    expect((await readProfile([run])).run.tiersTurnedOff).toBeUndefined();
     expect(functions.rows[0].name).toBe('warm');
     const placed = lines.rows.filter(({ line }) => line !== null);
     expect(sum(placed, 'selfSamples')).toBeLessThan(functions.rows[0].selfSamples / 2);

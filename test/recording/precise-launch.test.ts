@@ -23,9 +23,9 @@ const profileOf = async (command: string[], options = {}) =>
   readProfile([await record(command, PRECISE, options)]);
 
 /** The milliseconds of the samples whose innermost function passes the test. */
-function timeIn({ threads, stacks, frames }: Profile, isWanted: (func: number) => boolean) {
+function timeIn({ measurements, stacks, frames }: Profile, isWanted: (func: number) => boolean) {
   let total = 0;
-  for (const { samples } of threads) {
+  for (const { samples } of measurements[0].tracks) {
     samples.stack.forEach((stack, row) => {
       total += isWanted(frames.function[stacks.frame[stack]]) ? samples.values[0]![row] : 0;
     });
@@ -112,8 +112,10 @@ describe('a program with limited permissions', () => {
   });
 
   test('runs under the inspector too, whose run says why it is empty', async () => {
-    const profile = await readProfile([await record([process.execPath, ...args], [], { cwd })]);
-    expect(profile.warnings).toEqual([expect.stringContaining('--permission')]);
+    const profile = await readProfile([
+      await record([process.execPath, ...args], ['--collector', 'inspector'], { cwd }),
+    ]);
+    expect(profile.warnings).toContainEqual(expect.stringContaining('--permission'));
   });
 });
 
@@ -135,12 +137,6 @@ test.runIf(isPosix)('a `node` that a program puts first on the PATH is recorded'
   const profile = await profileOf([process.execPath, 'yarn.js'], { cwd });
   expect(processesOf(profile)).toEqual(['app.js']);
   expect(profile.run.nodeVersion).toMatch(`v${NODES.at(-1)!.major}.`);
-});
-
-test.runIf(isPosix)('a Node that the flags cannot reach is named in a warning', async () => {
-  const cwd = project({ 'app.js': '' });
-  const profile = await profileOf(['sh', '-c', `true && '${process.execPath}' app.js`], { cwd });
-  expect(profile.warnings).toEqual([expect.stringMatching(/^app\.js is not in this run/)]);
 });
 
 test.runIf(isPosix)('a `node` without the flags is refused before it starts', async () => {

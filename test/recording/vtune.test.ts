@@ -1,9 +1,8 @@
 // VTune itself takes no part here: see test/support/vtune for the stand-ins.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import which from 'which';
 import { readProfile } from '../../src/formats/read-profile';
 import {
   CLI,
@@ -15,20 +14,13 @@ import {
   start,
   WORKLOADS,
 } from '../support/cli';
-import {
-  CAN_USE_PERF,
-  expectHeatInMix,
-  expectSplit,
-  sharesOf,
-  shellCommand,
-  workload,
-} from '../support/native';
-import { NODES, TOOLS } from '../support/nodes';
+import { expectHeatInMix, expectSplit, sharesOf, shellCommand, workload } from '../support/native';
+import { TWO_NODES } from '../support/nodes';
+import { INTEL_HEADERS, lacks } from '../support/tools';
 import { readEvents } from '../support/vtune/resolve-samples.mjs';
 
 const STAND_INS = join(ROOT, 'test', 'support', 'vtune');
-const INTEL_HEADERS = join(TOOLS, 'ittapi', 'include');
-const CAN_RUN = CAN_USE_PERF && existsSync(INTEL_HEADERS) && which.sync('c++', { nothrow: true });
+const CAN_RUN = !lacks('perf', 'c++', "Intel's headers", "Node's headers");
 const NODE = process.execPath;
 
 // The stand-in runs on Node, but must not load the preloads that are meant for the program.
@@ -51,19 +43,23 @@ function eventsOf(run: string) {
 }
 
 describe.skipIf(!CAN_RUN)('the vtune collector, with a stand-in for VTune', () => {
-  beforeAll(() => {
+  let firstWords: string;
+
+  beforeAll(async () => {
     const source = join(STAND_INS, 'checking-collector.cc');
     const output = env.STAND_IN_COLLECTOR;
     execFileSync('c++', ['-shared', '-fPIC', '-I', INTEL_HEADERS, source, '-o', output]);
+    const run = join(scratchFolder(), 'run.heatline');
+    const args = ['record', ...VTUNE, '-o', run, '--', NODE, '-p', '1'];
+    firstWords = (await heatline(args, { env })).stderr;
   });
 
-  it.each(NODES)("builds an addon that keeps Intel's rules on Node $major", async (node) => {
+  it.each(TWO_NODES)("builds an addon that keeps Intel's rules on Node $major", async (node) => {
     const run = join(scratchFolder(), 'run.heatline');
     const flags = ['--expose-gc', '--compact-on-every-full-gc'];
     const command = [node.path, ...flags, workload('moving.js')];
     const result = await heatline(['record', ...VTUNE, '-o', run, '--', ...command], { env });
     expect(result.status, result.stderr).toBe(0);
-    expect(result.stderr).toContain(`Building the VTune addon for Node v${node.major}`);
     expect(result.stderr).not.toMatch(/Inlining was off|no names or lines/);
 
     const events = eventsOf(run);
@@ -86,7 +82,8 @@ describe.skipIf(!CAN_RUN)('the vtune collector, with a stand-in for VTune', () =
     await expectHeatInMix(run, 'moving.js', 8);
   });
 
-  it('measures split.js as 10/30/60, with the addon from the cache', async () => {
+  it('builds the addon once, and measures split.js as 10/30/60 with it', async () => {
+    expect(firstWords).toContain(`Building the VTune addon for Node ${process.version}`);
     const run = join(scratchFolder(), 'run.heatline');
     const command = ['--', NODE, join(WORKLOADS, 'split.js')];
     const result = await heatline(['record', ...VTUNE, '-o', run, ...command], { env });
@@ -154,7 +151,6 @@ describe.skipIf(process.platform !== 'linux')('where the vtune collector cannot 
     expect(readdirSync(options.cwd)).toEqual([]);
     return result.stderr;
   }
-  const hasHeaders = existsSync(join(dirname(NODE), '..', 'include', 'node'));
 
   it.skipIf(existsSync('/opt/intel'))('offers another collector without VTune', async () => {
     const bare = { PATH: '', HOME: scratchFolder(), ONEAPI_ROOT: '', VTUNE_PROFILER_DIR: '' };
@@ -171,13 +167,16 @@ describe.skipIf(process.platform !== 'linux')('where the vtune collector cannot 
     expect(await failure(flags)).toContain('no VTune at /none');
   });
 
-  it.skipIf(!hasHeaders)('says what to install without a compiler that works', async () => {
-    const PATH = scratchFolder();
-    symlinkSync(NODE, join(PATH, 'node'));
-    expect(await failure(VTUNE, { PATH, CXX: '' })).toMatch(/no C\+\+ compiler.*install g\+\+/);
-    const CXX = shellCommand('c++', 'echo "error: too old" >&2; exit 1');
-    expect(await failure(VTUNE, { CXX })).toMatch(/could not build.*\(error: too old\); set CXX/);
-  });
+  it.skipIf(lacks("Node's headers"))(
+    'says what to install without a compiler that works',
+    async () => {
+      const PATH = scratchFolder();
+      symlinkSync(NODE, join(PATH, 'node'));
+      expect(await failure(VTUNE, { PATH, CXX: '' })).toMatch(/no C\+\+ compiler.*install g\+\+/);
+      const CXX = shellCommand('c++', 'echo "error: too old" >&2; exit 1');
+      expect(await failure(VTUNE, { CXX })).toMatch(/could not build.*\(error: too old\); set CXX/);
+    },
+  );
 
   it("says how to get Node's headers", async () => {
     const identity = { execPath: '/no/node', version: 'v22.1.0', abi: '127', architecture: 'x64' };

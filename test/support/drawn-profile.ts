@@ -1,10 +1,11 @@
+import { knowledge } from '../../src/model/measurements';
 import { FunctionKind, LineGap, Tier } from '../../src/model/profile';
 import type { Knowledge, RunInfo } from '../../src/model/profile';
 import { ProfileBuilder } from '../../src/model/profile-builder';
 
 export interface DrawingOptions {
   knows?: Partial<Knowledge>;
-  run?: RunInfo;
+  run?: Partial<RunInfo>;
   /** The text of each file, by its path. A frame without `@path` is in the first. */
   files?: Record<string, string | undefined>;
 }
@@ -13,6 +14,7 @@ const KINDS = {
   '(idle)': FunctionKind.Idle,
   '(garbage collector)': FunctionKind.GarbageCollector,
   '(program)': FunctionKind.Program,
+  '(profiler)': FunctionKind.Program,
 };
 
 /**
@@ -26,8 +28,9 @@ const KINDS = {
  */
 export function drawnProfile(drawing: string, options: DrawingOptions = {}) {
   const { knows, run, files = { '/app/x.js': undefined } } = options;
-  const builder = new ProfileBuilder();
-  builder.declareKnowledge({ positions: 'every-frame', ...knows });
+  const builder = new ProfileBuilder(run?.collector ? 'recorded' : 'imported');
+  const rawTicks = knows?.positions === 'line-totals';
+  const known = knowledge({ positions: 'every-frame', rawTicks, ...knows });
   Object.assign(builder.run, run);
 
   function frameOf(text: string) {
@@ -51,7 +54,7 @@ export function drawnProfile(drawing: string, options: DrawingOptions = {}) {
 
   for (const row of drawing.trim().split(/\s*\n\s*/)) {
     if (row.startsWith('[') || builder.threads.length === 0) {
-      builder.addThread({ name: row.startsWith('[') ? row.slice(1, -1) : 'main' });
+      builder.addThread({ name: row.startsWith('[') ? row.slice(1, -1) : 'main' }, known);
     }
     const [, count = 0, stackText = ''] = /^(\d+) (.*)$/.exec(row) ?? [];
     const frames = count ? stackText.split(' > ') : [];

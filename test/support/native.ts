@@ -1,15 +1,9 @@
-import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { report, scratchFolder, WORKLOADS } from './cli';
 
 type LineRow = { file: string; line: number; selfMs: number };
-
-/** Whether perf is installed, and this user may sample with it. */
-export const CAN_USE_PERF =
-  spawnSync('perf', ['record', '-N', '-B', '-e', 'cpu-clock:u', '-o', '/dev/null', 'true'])
-    .status === 0;
 
 export const workload = (name: string) => join(WORKLOADS, 'native', name);
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { nodeMajors } from '../../scripts/tool-versions.json';
 
 /** Where `.ci/run` installs other Nodes, code-server and the like. */
 export const TOOLS = process.env.HEATLINE_TOOLS ?? join(homedir(), '.cache', 'heatline-dev');
@@ -10,7 +11,10 @@ const current = { major: parseInt(process.versions.node), path: process.execPath
 /** The Node that runs the tests, and each other supported one that is installed. */
 export const NODES = [
   current,
-  ...[20, 22, 24, 26]
+  ...nodeMajors
     .map((major) => ({ major, path: join(TOOLS, `node${major}`, 'bin', 'node') }))
     .filter(({ major, path }) => major !== current.major && existsSync(path)),
 ];
+
+/** For slow tests of what changes little between versions: the tests' own Node, and the newest. */
+export const TWO_NODES = [...new Set([NODES[0], NODES.at(-1)!])];

@@ -18,12 +18,13 @@ export async function whyNoWorkbench() {
 }
 
 /**
- * One workbench for all the tests of a file or suite, on the folder that `prepare` gives.
- * A test that fails leaves a screenshot in `test-results/`.
+ * One workbench for all the tests of a file or suite, on the folder that `prepare` gives. Each test
+ * finds it `reset`, so none can build on another. One that fails leaves a screenshot in `test-results/`.
  */
 export function useWorkbench(prepare: () => string | Promise<string>, options?: WorkbenchOptions) {
   let workbench: Workbench | undefined;
   let obstacle: string | undefined;
+  let isUsed = false;
 
   beforeAll(async () => {
     obstacle = await whyNoWorkbench();
@@ -33,7 +34,13 @@ export function useWorkbench(prepare: () => string | Promise<string>, options?: 
       workbench = await Workbench.start(await prepare(), options);
     }
   });
-  beforeEach((context) => context.skip(obstacle !== undefined, obstacle));
+  beforeEach(async ({ skip }) => {
+    skip(obstacle !== undefined, obstacle);
+    if (isUsed) {
+      await workbench?.reset();
+    }
+    isUsed = true;
+  });
   afterEach(async ({ task }) => {
     if (task.result?.state === 'fail') {
       await workbench?.screenshot(`failed-${task.name.replace(/\W+/g, '-').slice(0, 80)}`);

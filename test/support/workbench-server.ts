@@ -21,6 +21,7 @@ const SETTINGS = {
   'remote.autoForwardPorts': false,
   'security.workspace.trust.startupPrompt': 'never',
   'terminal.integrated.gpuAcceleration': 'off',
+  'terminal.integrated.commandsToSkipShell': ['runCommands'],
   'telemetry.telemetryLevel': 'off',
   // A full TypeScript server would take the processor from the program being profiled.
   'js/ts.tsserver.useSyntaxServer': 'always',
@@ -28,6 +29,20 @@ const SETTINGS = {
   'json.schemaDownload.enable': false,
   'npm.fetchOnlinePackageInfo': false,
 };
+
+/** A key can run commands that the palette hides. The last opens the palette, to show the end. */
+export const RESET_KEY = 'Shift+Alt+F8';
+const RESET_COMMANDS = [
+  'workbench.action.files.revert',
+  'workbench.action.closeAllGroups',
+  'workbench.action.closePanel',
+  'heatline.clearBaseline',
+  'heatline.showCost',
+  'heatline.clearHeat',
+  'notifications.clearAll',
+  'workbench.view.explorer',
+  'workbench.action.showCommands',
+];
 
 export interface ServerOptions {
   settings?: Record<string, unknown>;
@@ -49,13 +64,19 @@ export async function startWorkbenchServer({ settings, env, untrusted }: ServerO
   }
   const settingsFile = (scope: string) => join(home, 'user-data', scope, 'settings.json');
   writeFileSync(settingsFile('User'), JSON.stringify({ ...SETTINGS, ...settings }));
+  const reset = { key: RESET_KEY, command: 'runCommands', args: { commands: RESET_COMMANDS } };
+  writeFileSync(join(home, 'user-data', 'User', 'keybindings.json'), JSON.stringify([reset]));
 
   // Later changes go to the remote settings, because only that file is watched.
-  const changed: Record<string, unknown> = {};
+  let changed: Record<string, unknown> = {};
   function writeSettings(changes: Record<string, unknown>) {
     writeFileSync(settingsFile('Machine'), JSON.stringify(Object.assign(changed, changes)));
   }
-  writeSettings({});
+  function resetSettings() {
+    changed = {};
+    writeSettings({});
+  }
+  resetSettings();
   installExtension(editor, home, join(PROJECT, 'heatline.vsix'));
 
   const flags = ['--auth', 'none', '--disable-proxy'];
@@ -70,7 +91,7 @@ export async function startWorkbenchServer({ settings, env, untrusted }: ServerO
     await server.stop();
     rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   }
-  return { url: server.url, home, writeSettings, stop };
+  return { url: server.url, home, writeSettings, resetSettings, stop };
 }
 
 export type WorkbenchServer = Awaited<ReturnType<typeof startWorkbenchServer>>;

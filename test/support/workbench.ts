@@ -5,6 +5,7 @@ import type { Browser, Locator, Page } from 'playwright-core';
 import { launchBrowser } from './workbench-browser';
 import {
   PROJECT,
+  RESET_KEY,
   startWorkbenchServer,
   type ServerOptions,
   type WorkbenchServer,
@@ -57,6 +58,15 @@ export class Workbench {
   async stop() {
     await this.browser.close();
     await this.server.stop();
+  }
+
+  /** Leaves no editor, heat, baseline or changed setting. Stored runs stay. */
+  async reset() {
+    this.server.resetSettings();
+    await this.page.keyboard.press('Escape');
+    await this.page.keyboard.press(RESET_KEY);
+    await this.quickPickRows().first().waitFor();
+    await this.quickInput.press('Escape');
   }
 
   /** Reloads the window, which restarts the extension. */
@@ -224,6 +234,16 @@ export class Workbench {
     });
   }
 
+  /** Points at the heat of the line with this text, and gives the hover. */
+  async hover(file: string, hasText: string) {
+    await this.page.mouse.move(0, 0);
+    const hover = this.page.locator('.monaco-hover:visible', { hasText: '%' });
+    await hover.waitFor({ state: 'hidden' });
+    const line = this.editor(file).locator('.view-line', { hasText }).first();
+    await line.hover({ position: { x: 20, y: 8 } });
+    return hover;
+  }
+
   /** The text of each lens on screen, from the top down. */
   lenses(file?: string) {
     return this.editor(file)
@@ -233,6 +253,11 @@ export class Workbench {
           .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
           .map((lens) => (lens.textContent ?? '').replaceAll('\u00a0', ' ').trim()),
       );
+  }
+
+  /** Such as `Ln 5, Col 1`. */
+  cursorPosition() {
+    return this.statusBarItem(/^Ln \d/).innerText();
   }
 
   /** Heatline's server, known by this workbench's own folder. The figures are NaN without one. */

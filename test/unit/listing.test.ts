@@ -7,9 +7,10 @@ import oniguruma from 'vscode-oniguruma';
 import textmate from 'vscode-textmate';
 import { runOf } from '../../src/engine/engine';
 import { Tier } from '../../src/model/profile';
-import { annotatedSource, assemblyListing } from '../../src/protocol/listing-text';
+import { annotatedSource, assemblyListing } from '../../src/presentation/listing-text';
 import { ROOT } from '../support/cli';
 import { drawnProfile } from '../support/drawn-profile';
+import { tracksOf } from '../support/tracks';
 
 const SOURCE = 'function f(x) {\n  x *= 3; // "│"\n  return x + `\n`;\n}';
 // imul eax, eax, 3; jo far away; add eax, 1; jne to the start; ret
@@ -55,7 +56,7 @@ function openRun() {
   profile.codes = [
     { function: 0, tier: Tier.TurboFan, architecture: 'x64', address: 0, bytes, ranges },
   ];
-  const { samples } = profile.threads[0];
+  const { samples } = tracksOf(profile)[0];
   samples.code = new Int32Array(100);
   samples.codeOffset = samples.stack.map((_, row) => (row < 95 ? 0 : 12));
   return runOf(profile, { workspaceFolders: [] });

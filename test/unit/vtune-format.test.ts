@@ -7,8 +7,10 @@ import { parseReport } from '../../src/formats/vtune/parse-report';
 import { InputError } from '../../src/model/input-error';
 import { NONE, type Profile } from '../../src/model/profile';
 import { scratchFolder } from '../support/cli';
+import { CORPUS, lacks } from '../support/tools';
+import { tracksOf } from '../support/tracks';
 
-const CORPUS = join(process.env.HEATLINE_CORPUS ?? '', 'vtune');
+const REPORTS = join(CORPUS, 'vtune');
 const folder = scratchFolder();
 
 function open(...lines: string[]) {
@@ -18,8 +20,9 @@ function open(...lines: string[]) {
 }
 
 function sums(profile: Profile, metric: string, keyOf: (stack: number) => string) {
-  const { samples } = profile.threads[0];
-  const values = samples.values[profile.metrics.findIndex(({ name }) => name === metric)]!;
+  const { samples } = tracksOf(profile)[0];
+  const values =
+    samples.values[profile.measurements[0].metrics.findIndex(({ name }) => name === metric)]!;
   const result: Record<string, number> = {};
   samples.stack.forEach((stack, row) => {
     result[keyOf(stack)] = (result[keyOf(stack)] ?? 0) + values[row];
@@ -83,7 +86,7 @@ describe('a report by source line', () => {
   });
 
   it('knows neither stacks, times nor sample counts', async () => {
-    const { knows } = await open(...CSV);
+    const [{ knows }] = (await open(...CSV)).measurements;
     expect(knows).toMatchObject({ stacks: false, time: false, sampleCounts: false });
   });
 
@@ -92,7 +95,7 @@ describe('a report by source line', () => {
       'Source File\tSource Line\tHardware Event Count:A.B\tHardware Event Count:C.D (K)\tCPI Rate',
       'a.js\t3\t4,186,379\t1.500\t0.7',
     );
-    expect(profile.metrics).toEqual([
+    expect(profile.measurements[0].metrics).toMatchObject([
       { name: 'A.B', unit: 'count' },
       { name: 'C.D', unit: 'count' },
     ]);
@@ -155,7 +158,7 @@ describe('a top-down report', () => {
       ' idle,40,0.4',
     );
     expect(byStack(profile)).toEqual(TREE);
-    expect(profile.knows).toMatchObject({ stacks: true, positions: 'function' });
+    expect(profile.measurements[0].knows).toMatchObject({ stacks: true, positions: 'function' });
   });
 
   it('is read as text too', async () => {
@@ -182,9 +185,9 @@ it.each([
   await expect(open(...lines)).rejects.toThrow(message);
 });
 
-describe.skipIf(!process.env.HEATLINE_CORPUS)('real reports', () => {
+describe.skipIf(lacks('corpus'))('real reports', () => {
   it('adds up the rows of one line', async () => {
-    const profile = await readProfile([join(CORPUS, 'hotspots-by-line.txt')]);
+    const profile = await readProfile([join(REPORTS, 'hotspots-by-line.txt')]);
     expect(profile.warnings).toEqual([]);
     expect(byLine(profile)).toMatchObject({
       'yin_pitch_detector.cpp:251': 2730,
@@ -194,13 +197,13 @@ describe.skipIf(!process.env.HEATLINE_CORPUS)('real reports', () => {
   });
 
   it('reads events under shortened headers', async () => {
-    const profile = await readProfile([join(CORPUS, 'hw-events-by-line.tsv')]);
-    expect(profile.metrics).toHaveLength(6);
+    const profile = await readProfile([join(REPORTS, 'hw-events-by-line.tsv')]);
+    expect(profile.measurements[0].metrics).toHaveLength(6);
     expect(byLine(profile, 'MEM_LOAD_RETIRED.L1_MISS')['fft.cpp:91']).toBe(4186379);
   });
 
   it('puts each self time of a tree at its depth', async () => {
-    const path = join(CORPUS, 'top-down.csv');
+    const path = join(REPORTS, 'top-down.csv');
     const expected = [...readFileSync(path, 'utf8').matchAll(/^( +).*,(0\.0\d+),/gm)];
     const stacks = Object.entries(byStack(await readProfile([path])));
     expect(stacks.map(([stack, ms]) => [stack.split(' > ').length, ms])).toEqual(

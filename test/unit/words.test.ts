@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { quoteWord, splitWords } from '../../src/extension/launch/words';
+import { quoteWord, splitWords, subjectOf } from '../../src/extension/launch/words';
 
 test.for([
   ['  a   b ', ['a', 'b']],
@@ -18,4 +18,9 @@ test('words that are shown for editing come back unchanged', () => {
     expect(splitWords(words.map(quoteWord).join(' '))).toEqual(words);
   });
   fc.assert(comesBack, { seed: 1 });
+});
+
+test('the verb of a configuration is not said twice', () => {
+  const names = ['Profile npm start', 'Attach to a Port', 'Profile', 'Profiler.js'];
+  expect(names.map(subjectOf)).toEqual(['npm start', 'a Port', 'Profile', 'Profiler.js']);
 });

@@ -1,10 +1,11 @@
-// All share one workbench. Within a `describe`, a test builds on the runs of those before it.
+// Stored runs outlive a test, so each test profiles a file of its own.
 import { once } from 'node:events';
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { join } from 'node:path';
-import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
-import { report, ROOT, scratchFolder, start } from '../support/cli';
+import { dirname, join } from 'node:path';
+import { beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { openRun } from '../../src/engine/engine';
+import { report, ROOT, scratchFolder, start, WORKLOADS } from '../support/cli';
 import { STILL_EXPLORER } from '../support/report-page';
 import { useWorkbench } from '../support/workbench-fixture';
 
@@ -28,7 +29,23 @@ function tuned() {
 for (let round = 0; round < 60; round++) globalThis.result = steady() ^ tuned();
 `;
 
+const TESTS = `const { describe, it } = require('node:test');
+describe('cart', () => {
+  it('sums [all]', () => {
+    let hash = 0;
+    for (let i = 0; i < 3e8; i++) hash = (Math.imul(hash, 31) + i) | 0;
+    globalThis.result = hash;
+  });
+  it(\`fails for \${process.arch}\`, () => { throw new Error('no'); });
+});
+for (const end = Date.now() + 300; Date.now() < end; );
+`;
+
 const FILES = {
+  'cart.test.js': TESTS,
+  'packages/api/package.json': '{ "scripts": { "serve": "node main.js" } }',
+  'packages/api/main.js': `${SPIN}setInterval(() => spin(5e6), 30);`,
+  'packages/web/package.json': '{ "scripts": { "bundle": "echo done" } }',
   'loops.js': LOOPS,
   // Both callees have the same line numbers, so a tick that is inlined could be in either.
   'left.js': `${'\n'.repeat(20)}module.exports = (x) => Math.imul(x ^ (x >>> 15), 0x2c1b3c6d);`,
@@ -40,6 +57,9 @@ const FILES = {
     }
     for (let round = 0; round < 1000; round++) globalThis.result = mix(round);`,
   'crash.js': 'throw new RangeError("no [luck](command:heatline.launch)");',
+  'short.js': `${SPIN}spin(3e7);`,
+  'kept.js': `${SPIN}spin(3e7);`,
+  'repeated.js': `${SPIN}spin(3e7);`,
   'regions.js': `${SPIN}console.profile('checkout');\nspin(1e8);\nconsole.profileEnd('checkout');`,
   'asks.js': `${SPIN}console.log('Name?');
     process.stdin.once('data', (name) => {
@@ -48,6 +68,7 @@ const FILES = {
     });`,
   'daemon.js': `${SPIN}require('fs').writeFileSync(__dirname + '/recorder.pid', String(process.ppid));
     setInterval(() => spin(5e6), 30);`,
+  'running.js': `${SPIN}setInterval(() => spin(5e6), 30);`,
   '.vscode/launch.json': JSON.stringify({
     configurations: [
       {
@@ -58,24 +79,34 @@ const FILES = {
         console: 'integratedTerminal',
       },
     ],
-  }),
+  }).replace(']', '/* Kept. */]'),
 };
 
 const folder = scratchFolder();
 cpSync(join(ROOT, 'examples'), folder, { recursive: true });
+cpSync(join(WORKLOADS, 'split.js'), join(folder, 'split.js'));
 for (const [name, text] of Object.entries(FILES)) {
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
   writeFileSync(join(folder, name), text);
 }
 const settings = { ...STILL_EXPLORER.settings, 'heatline.vtunePath': join(folder, 'no-vtune') };
 const workbench = useWorkbench(() => folder, { settings });
 
-beforeEach(async () => {
+async function showSideBar() {
   const { page } = workbench();
-  await workbench().command('Notifications: Clear All Notifications');
   if (!(await page.locator('.pane-header', { hasText: 'Runs' }).isVisible())) {
     await page.locator('.activitybar [aria-label^="Analyze"]').first().click();
   }
+}
+
+// Only before the first run does the list offer ways to begin.
+beforeAll(async () => {
+  if (workbench()) {
+    await showSideBar();
+    await workbench().page.locator('.welcome-view', { hasText: 'Profile Current File' }).waitFor();
+  }
 });
+beforeEach(showSideBar);
 
 const runRow = (text: string | RegExp) => workbench().treeRows('Runs', text).first();
 const tab = (text: string) => workbench().page.locator('.tab', { hasText: text });
@@ -112,10 +143,21 @@ async function loopShares() {
   return shares.map((share) => (100 * share) / (shares[0] + shares[1] + shares[2]));
 }
 
+test('one command paints the three loops of split.js 10/30/60', async () => {
+  await profile('split.js');
+  await workbench().webview.getByRole('tab', { name: 'Summary' }).waitFor();
+  const largestError = async () => {
+    const shares = await workbench().heat('split.js');
+    const errors = [10, 30, 60].map((truth, loop) => parseFloat(shares[4 + loop]) - truth);
+    return Math.max(...errors.map(Math.abs));
+  };
+  await expect.poll(largestError).toBeLessThanOrEqual(5);
+  expect(await workbench().page.locator('.repl').isVisible()).toBe(false);
+});
+
 test('the example server shows heat as it works, and 10/30/60 once it is stopped', async () => {
   const wb = workbench();
   const port = await freePort();
-  await wb.page.locator('.welcome-view', { hasText: 'Profile Current File' }).waitFor();
   await wb.openFile('server.js');
   const analyze = wb.page.locator('.editor-actions [aria-label^="Analyze"]').first();
   await wb.menu(analyze, 'Launch Node.js Profiling…', 'left');
@@ -126,12 +168,13 @@ test('the example server shows heat as it works, and 10/30/60 once it is stopped
   await wb.pick('Start Profiling');
 
   await wb.notification(`PORT=${port}`).getByText('Open in Browser').waitFor();
+  await press('Show Output');
   await wb.page.locator('.repl', { hasText: `Listening on http://127.0.0.1:${port}/` }).waitFor();
   for (let sent = 0; sent < 150; sent++) {
     await (await fetch(`http://127.0.0.1:${port}/`)).text();
   }
   await expect.poll(async () => (await loopShares())[2]).toBeGreaterThan(40);
-  expect(await wb.treeRows('Runs').count()).toBe(0);
+  expect(await wb.treeRows('Runs', 'npm start').count()).toBe(0);
 
   await wb.statusBarItem('Profiling npm start').click();
   await tab('Report: npm start').waitFor();
@@ -148,7 +191,7 @@ test('the example server shows heat as it works, and 10/30/60 once it is stopped
 });
 
 describe('comparing', () => {
-  test('a line made faster is marked so after lines are inserted above it', async () => {
+  test('a line made faster is marked so after lines are inserted above it, and from the list', async () => {
     const wb = workbench();
     await profile('loops.js');
     await tab('Report: loops.js').waitFor();
@@ -168,9 +211,8 @@ describe('comparing', () => {
       (await wb.lenses('loops.js')).filter((lens) => / → .*\([−+0<]/.test(lens));
     await expect.poll(async () => (await matched()).length).toBeGreaterThanOrEqual(2);
     expect((await matched()).join('\n')).toMatch(/\(−[6-9]\d%\)/);
-  });
 
-  test('compares two selected runs, the older as the baseline', async () => {
+    await wb.command('View: Close All Editors');
     await runRow('loops.js #2').click();
     await runRow(/loops\.js(?! #)/).click({ modifiers: ['ControlOrMeta'] });
     await chooseOnRun('loops.js #2', 'Compare Runs…');
@@ -179,17 +221,19 @@ describe('comparing', () => {
 
   test('repeated runs are one entry, which can be the baseline', async () => {
     const wb = workbench();
+    await profile('repeated.js');
+    await tab('Report: repeated.js').waitFor();
     await wb.command('Heatline: Profile Again Several Times…');
     await wb.answer('How many times', '2');
-    await runRow(/loops\.js #3.*2 × /).waitFor();
-    // The two rows that are still selected would give the menu for several.
-    await runRow('loops.js #3').click();
-    await chooseOnRun('loops.js #3', 'Set as Baseline');
-    await runRow(/loops\.js #3.*baseline/).waitFor();
+    await runRow(/repeated\.js #2.*2 × /).waitFor();
+    // Rows that are still selected would give the menu for several.
+    await runRow('repeated.js #2').click();
+    await chooseOnRun('repeated.js #2', 'Set as Baseline');
+    await runRow(/repeated\.js #2.*baseline/).waitFor();
 
     await wb.command('Heatline: Profile Again and Compare');
-    await tab('Comparison: loops.js #4').waitFor();
-    await runRow(/loops\.js #4.*2 × /).waitFor();
+    await tab('Comparison: repeated.js #3').waitFor();
+    await runRow(/repeated\.js #3.*2 × /).waitFor();
   });
 });
 
@@ -204,48 +248,109 @@ test('F5 runs a program in the terminal, where it reads input', async () => {
   await tab('Report: Questions').waitFor();
 });
 
+test("a test's lens opens on its own time, which is also what is compared", async () => {
+  const wb = workbench();
+  const loopShare = async () => parseFloat((await wb.heat('cart.test.js'))[5]);
+  await wb.openFile('cart.test.js');
+  await expect.poll(() => wb.lenses('cart.test.js')).toEqual(['Profile', 'Profile', 'Profile']);
+  await wb.editor('cart.test.js').locator('.codelens-decoration a').nth(1).click();
+  await tab('Report: sums [all]').waitFor();
+  await expect.poll(loopShare).toBeGreaterThan(85);
+  expect(await wb.heat('cart.test.js')).not.toHaveProperty('10');
+
+  await expect
+    .poll(() => wb.lenses('cart.test.js'))
+    .toContainEqual(expect.stringMatching(/^Profile \| cost/));
+  await wb.webview.getByText('Whole run', { exact: true }).click();
+  await expect.poll(() => wb.heat('cart.test.js')).toHaveProperty('10');
+  await wb.command('Heatline: Profile Again and Compare');
+  await tab('Comparison: sums [all] #2').waitFor();
+  await expect.poll(() => wb.heat('cart.test.js')).not.toHaveProperty('10');
+
+  await wb.openFile('cart.test.js', 8);
+  await wb.command('Heatline: Profile Test at Cursor');
+  await wb.notification('The test failed').waitFor();
+  await runRow(/fails for .*process\.arch/).waitFor();
+  wb.setSetting('heatline.testLens.enabled', false);
+  await expect.poll(async () => (await wb.lenses('cart.test.js')).join()).not.toContain('Profile');
+});
+
+test("the dialog reaches each package's scripts, and adds one to launch.json", async () => {
+  const wb = workbench();
+  const launchJson = join(folder, '.vscode', 'launch.json');
+  onTestFinished(() => writeFileSync(launchJson, FILES['.vscode/launch.json']));
+  await wb.openFile('packages/web/package.json');
+  await wb.command('Heatline: Launch Node.js Profiling…');
+  await wb.quickPickRows('npm run bundle in web').waitFor();
+  expect(await wb.quickPickRows('npm start').count()).toBe(0);
+  await wb.pick('Another Package…');
+  await wb.pick('packages/api');
+  await wb.pick('npm run serve in api');
+  await wb.quickPickRows(/Working Folder.*packages\/api, fixed/).waitFor();
+  await wb.pick('Add to launch.json');
+
+  await press('Select and Start…');
+  // The editor rereads launch.json a moment after it is saved, and an open list only on typing.
+  await expect
+    .poll(async () => {
+      await wb.enter('debug ');
+      await wb.enter('debug Profile npm run serve in api');
+      await wb.page.waitForTimeout(500);
+      return wb.quickPickRows('Profile npm run serve in api').count();
+    })
+    .toBeGreaterThan(0);
+  await wb.pick('Profile npm run serve in api');
+  await wb.statusBarItem('Profiling npm run serve in api').waitFor();
+  await showSideBar();
+  await wb.treeRows('Hot Lines', 'main.js:3').waitFor();
+  await wb.command('Heatline: Stop Profiling');
+  await tab('Report: Profile npm run serve in api').waitFor();
+  const text = readFileSync(launchJson, 'utf8');
+  expect(text).toMatch(/Kept\.[^]*"cwd": "\${workspaceFolder}\/packages\/api"/);
+});
+
 describe('failures', () => {
   test('a crash at the start is shown with its error, as plain text', async () => {
     await profile('crash.js');
     const message = workbench().notification(/exit code 1.*RangeError: no \[luck\]/);
     await message.getByText('Show Output').waitFor();
     expect(await message.locator('.notification-list-item-message a').count()).toBe(0);
+    await workbench().page.locator('.repl:visible', { hasText: 'RangeError' }).waitFor();
   });
 
   test('without VTune, another collector is offered', async () => {
     const wb = workbench();
-    await wb.openFile('regions.js');
+    await wb.openFile('short.js');
     await wb.command('Heatline: Profile Current File with Collector…');
     await wb.pick('vtune');
     await wb.pick('hotspots');
     await press('Use the precise collector');
-    await runRow(/regions\.js.*precise/).waitFor();
+    await runRow(/short\.js.*precise/).waitFor();
   });
 });
 
-test('a run with much inlined code of unknown line is offered again, precisely', async () => {
-  await profile('inlines.js');
+test('an inspector run with much inlined code of unknown line is offered again, precisely', async () => {
+  await workbench().openFile('inlines.js');
+  await workbench().command('Heatline: Profile Current File with Collector…');
+  await workbench().pick(/^\s*inspector/);
   await workbench().notification('inlined code').getByText('Profile Again Precisely').click();
   await runRow(/inlines\.js #2.*precise/).waitFor();
   await workbench().treeRows('Hot Lines', 'left.js:21').waitFor();
 });
 
 describe('the list of runs', () => {
-  test('has named regions, which are shown and exported like a run', async () => {
+  test('exports a region and saves a renamed run, as files that the explorer compares', async () => {
     const wb = workbench();
     await profile('regions.js');
     await runRow('checkout').click();
     await runRow('checkout').locator('.codicon-flame').waitFor();
 
-    const exported = join(folder, 'regions-js-2.cpuprofile');
+    const exported = join(folder, 'regions-js.cpuprofile');
     await wb.command('Heatline: Export…');
     await wb.pick('.cpuprofile');
     await acceptFileName(exported);
     expect((await report(exported, 'functions')).rows[0].name).toBe('spin');
-  });
 
-  test('renames a run, pins it and saves it elsewhere', async () => {
-    const wb = workbench();
     await chooseOnRun('regions.js', 'Rename Run…');
     await wb.answer('Rename Run', 'Checkout flow');
 
@@ -254,50 +359,54 @@ describe('the list of runs', () => {
     await wb.pick('Without Sources');
     await acceptFileName(saved);
     expect((await report(saved, 'functions')).rows[0].name).toBe('spin');
-    await chooseOnRun('Checkout flow', 'Set as Baseline');
+    expect((await openRun([saved], { workspaceFolders: [] })).title).toBe('Checkout flow');
+
+    const file = (name: string) =>
+      wb.page.locator('.explorer-folders-view .monaco-list-row', { hasText: name });
+    await wb.command('View: Show Explorer');
+    await wb.menu(file('regions-js.cpuprofile'), 'Open as Profile');
+    await tab('Report: regions-js.cpuprofile').waitFor();
+
+    await file('Checkout-flow.heatline').click();
+    await file('regions-js.cpuprofile').click({ modifiers: ['ControlOrMeta'] });
+    await wb.menu(file('Checkout-flow.heatline'), 'Compare Selected Profiles');
+    await tab('Comparison: regions-js.cpuprofile').waitFor();
   });
 
-  test('survives a restart, after which a recording that was cut off is recovered', async () => {
+  test('survives a restart, recovers a recording that was cut off, and deletes it', async () => {
     const wb = workbench();
+    await profile('kept.js');
+    await chooseOnRun('kept.js', 'Rename Run…');
+    await wb.answer('Rename Run', 'Kept');
+    await chooseOnRun('Kept', 'Set as Baseline');
+    await runRow(/Kept.*baseline/).waitFor();
+
     await profile('daemon.js');
     await expect.poll(() => wb.heat('daemon.js')).toHaveProperty('3');
     process.kill(Number(readFileSync(join(folder, 'recorder.pid'), 'utf8')), 'SIGKILL');
     await wb.notification('was cut off').waitFor();
 
     await wb.reload();
-    await runRow(/Checkout flow.*baseline/).waitFor();
+    await runRow(/Kept.*baseline/).waitFor();
     await press('Recover');
     await runRow('daemon.js').waitFor();
     await expect.poll(() => wb.heat('daemon.js')).toHaveProperty('3');
-  });
 
-  test('deletes a run, with its heat and its report', async () => {
+    // A menu loses its row if the list changes while it is open, as it does until the report is up.
+    await tab('Report: daemon.js').waitFor();
+    await runRow(/daemon.js.* ms/).waitFor();
     await chooseOnRun('daemon.js', 'Delete Run');
     await press('Delete');
     await runRow('daemon.js').waitFor({ state: 'detached' });
     await tab('Report: daemon.js').waitFor({ state: 'detached' });
     await expect.poll(() => workbench().heat('daemon.js')).toEqual({});
   });
-
-  test('has written files that the explorer opens and compares', async () => {
-    const wb = workbench();
-    const file = (name: string) =>
-      wb.page.locator('.explorer-folders-view .monaco-list-row', { hasText: name });
-    await wb.command('View: Show Explorer');
-    await wb.menu(file('regions-js-2.cpuprofile'), 'Open as Profile');
-    await tab('Report: regions-js-2.cpuprofile').waitFor();
-
-    await file('Checkout-flow.heatline').click();
-    await file('regions-js-2.cpuprofile').click({ modifiers: ['ControlOrMeta'] });
-    await wb.menu(file('Checkout-flow.heatline'), 'Compare Selected Profiles');
-    await tab('Comparison: Checkout-flow.heatline').waitFor();
-  });
 });
 
 test('attaches to a process chosen from the list, and leaves it running', async () => {
   const wb = workbench();
   // A free port, not the inspector's usual one, which something else on this machine may hold.
-  const { child } = start([process.execPath, '--inspect-port=0', 'daemon.js'], { cwd: folder });
+  const { child } = start([process.execPath, '--inspect-port=0', 'running.js'], { cwd: folder });
   onTestFinished(() => void child.kill());
   await wb.command('Heatline: Attach to Node Process…');
   await wb
@@ -308,10 +417,10 @@ test('attaches to a process chosen from the list, and leaves it running', async 
   await wb.pick(new RegExp(`process ${child.pid}(?!\\d)`));
   await wb.page.getByText(`Attach to process ${child.pid}?`).waitFor();
   await press('Attach');
-  await wb.treeRows('Hot Lines', 'daemon.js:3').waitFor();
+  await wb.treeRows('Hot Lines', 'running.js:3').waitFor();
 
   await wb.command('Heatline: Stop Profiling');
-  await runRow(`daemon.js (process ${child.pid})`).waitFor();
+  await runRow(`running.js (process ${child.pid})`).waitFor();
   expect(child.exitCode ?? child.signalCode).toBe(null);
 });
 

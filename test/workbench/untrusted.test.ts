@@ -5,7 +5,10 @@ import { scratchFolder } from '../support/cli';
 import { useWorkbench } from '../support/workbench-fixture';
 
 const folder = scratchFolder();
-writeFileSync(join(folder, 'app.js'), `require('fs').writeFileSync(__dirname + '/ran', '');`);
+writeFileSync(
+  join(folder, 'app.js'),
+  `require('fs').writeFileSync(__dirname + '/ran', '');\nconst test = require('node:test');\ntest('a', () => {});`,
+);
 const workbench = useWorkbench(() => folder, { untrusted: true });
 
 test('nothing is launched in an untrusted workspace, and Heatline says why', async () => {
@@ -16,5 +19,6 @@ test('nothing is launched in an untrusted workspace, and Heatline says why', asy
 
   await wb.command('View: Show Analyze');
   await wb.page.locator('.welcome-view', { hasText: 'Manage Workspace Trust' }).waitFor();
+  expect(await wb.lenses('app.js')).toEqual([]);
   expect(existsSync(join(folder, 'ran'))).toBe(false);
 });

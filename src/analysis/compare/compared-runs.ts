@@ -5,9 +5,9 @@ import type {
   ComparisonRow,
   ComparisonSummary,
   ComparisonViewName,
-} from '../comparison-types';
+} from './comparison-types';
 import { lazy, RecentResults } from '../lazy';
-import { pageItems } from '../tables';
+import { pageItems } from '../views/paging';
 import { ComparedSlices } from './compared-slices';
 import { comparisonFlame } from './comparison-flame';
 import { canCompareTotals, comparisonRows, sortRows } from './comparison-rows';
@@ -15,10 +15,17 @@ import { comparisonSummary } from './comparison-summary';
 import { fileTable } from './file-table';
 import { matchFiles, type FileMatching } from './match-files';
 import { matchFunctions } from './match-functions';
-import { matchLines } from './match-lines';
+import { comparedLines } from './line-table';
+import { unknownLines, type LeftOut } from './unknown-lines';
 import type { ComparedRun, DiffLines, Side, TitledRun } from './sides';
 
 type TableName = ComparisonQuery<'table'>['table'];
+
+const ROW_NOUNS: Record<TableName, string> = {
+  functions: 'function',
+  lines: 'line',
+  files: 'file',
+};
 
 type Answerers = {
   [Name in ComparisonViewName]: (
@@ -32,11 +39,13 @@ export class ComparedRuns {
   private readonly runs: ComparedRun[];
   private readonly files: FileMatching;
   private readonly recentRows = new RecentResults<ComparisonRow[]>(6);
+  private readonly recentSlices = new RecentResults<ComparedSlices>(3);
+  private readonly unknownLines = new WeakMap<ComparedSlices, LeftOut>();
   private readonly functions = lazy(() => matchFunctions(this.runs, this.files));
   private readonly tables = {
     files: lazy(() => fileTable(this.runs, this.files)),
     functions: this.functions,
-    lines: lazy(() => matchLines(this.runs, this.files, this.functions())),
+    lines: lazy(() => comparedLines(this.runs, this.files, this.functions())),
   };
 
   private readonly answerers: Answerers = {
@@ -49,18 +58,23 @@ export class ComparedRuns {
         rowCount: rows.length,
       };
     },
-    flame: (options, { zoom }) => ({
-      summary: this.summary({ ...options, column: 'total' }, 'functions'),
-      boxes: comparisonFlame(new ComparedSlices(this.runs, options), this.functions(), zoom),
-    }),
-    scriptHeat: (options, { script }) => {
-      const isHere = ({ headPlace }: ComparisonRow): boolean => headPlace?.script === script;
+    flame: (options, { zoom }) => {
+      const totals: ComparisonOptions = { ...options, column: 'total' };
+      const compared = this.slices(totals);
+      const boxes = comparisonFlame(compared, this.functions(), zoom);
+      const shown = { noun: 'call path', rows: boxes };
+      const functions = this.rows(totals, 'functions');
+      return { summary: comparisonSummary(compared, this.files, { functions, shown }), boxes };
+    },
+    scriptHeat: (options, { script, side = 'head' }) => {
+      const isHere = (row: ComparisonRow): boolean => row[`${side}Place`]?.script === script;
       const lines = this.rows(options, 'lines');
       return {
         summary: this.summary(options, 'lines'),
         lines: lines.filter(isHere),
         functions: this.rows(options, 'functions').filter(isHere),
         largestDifference: lines.reduce((most, row) => Math.max(most, Math.abs(row.difference)), 0),
+        largestAmount: lines.reduce((most, { base, head }) => Math.max(most, base, head), 0),
       };
     },
     scriptPairs: (options) => this.scriptPairs(options),
@@ -81,16 +95,32 @@ export class ComparedRuns {
     return this.answerers[name](options, query);
   }
 
+  private slices(options: ComparisonOptions): ComparedSlices {
+    return this.recentSlices.get(
+      options,
+      () => new ComparedSlices(this.runs, options, this.functions),
+    );
+  }
+
   /** Falls back on self figures where the runs have no totals for this table. */
   private slicesFor(options: ComparisonOptions, table: TableName): ComparedSlices {
-    const compared = new ComparedSlices(this.runs, options);
+    const compared = this.slices(options);
     return compared.column === 'total' && !canCompareTotals(compared, table)
-      ? new ComparedSlices(this.runs, { ...options, column: 'self' })
+      ? this.slices({ ...options, column: 'self' })
       : compared;
   }
 
   private summary(options: ComparisonOptions, table: TableName): ComparisonSummary {
-    const summary = comparisonSummary(this.slicesFor(options, table), this.files);
+    const compared = this.slicesFor(options, table);
+    const summary = comparisonSummary(compared, this.files, {
+      functions: this.rows(options, 'functions'),
+      shown: { noun: ROW_NOUNS[table], rows: this.rows(options, table) },
+    });
+    if (this.leftOut(compared, table).isNotable) {
+      summary.notes.push(
+        'Some lines are left out, because one side does not know how its time is spread over them; compare their functions, or record both sides with the precise collector.',
+      );
+    }
     if (options.column === 'total' && summary.column === 'self') {
       summary.notes.push(`These runs have no totals for ${table}; the precise collector has.`);
     }
@@ -98,9 +128,19 @@ export class ComparedRuns {
   }
 
   private rows(options: ComparisonOptions, table: TableName): ComparisonRow[] {
-    return this.recentRows.get([options, table], () =>
-      comparisonRows(this.slicesFor(options, table), this.tables[table]()),
-    );
+    return this.recentRows.get([options, table], () => {
+      const compared = this.slicesFor(options, table);
+      return comparisonRows(compared, this.tables[table](), this.leftOut(compared, table).items);
+    });
+  }
+
+  private leftOut(compared: ComparedSlices, table: TableName): LeftOut {
+    if (table !== 'lines') {
+      return { items: new Set(), isNotable: false };
+    }
+    const found = this.unknownLines.get(compared) ?? unknownLines(compared, this.tables.lines());
+    this.unknownLines.set(compared, found);
+    return found;
   }
 
   private scriptPairs(options: ComparisonOptions): ComparisonAnswer<'scriptPairs'> {
@@ -112,8 +152,17 @@ export class ComparedRuns {
       const base = basePlace?.script ?? null;
       const head = headPlace?.script ?? null;
       const file = headPlace?.file ?? '';
-      return base === null || head === null ? [] : { file, base, head, edited: edited.has(head) };
+      if (base === null || head === null || !this.ran('base', base) || !this.ran('head', head)) {
+        return [];
+      }
+      return { file, base, head, edited: edited.has(head) };
     });
     return pairs.sort((a, b) => Number(b.edited) - Number(a.edited));
+  }
+
+  /** Whether the first run of a side holds the script's text as it ran. */
+  private ran(side: Side, script: number): boolean {
+    const run = this.runs.findIndex((candidate) => candidate.side === side);
+    return this.files.versions[run][script].text !== undefined;
   }
 }

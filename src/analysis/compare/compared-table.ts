@@ -1,5 +1,5 @@
-import type { ComparedPlace } from '../comparison-types';
-import type { Grouping } from '../stack-order';
+import type { ComparedPlace } from './comparison-types';
+import type { Grouping } from '../indexes/stack-order';
 import type { Category } from '../view-types';
 import type { MatchedFile } from './match-files';
 import type { Side } from './sides';
@@ -9,9 +9,14 @@ export interface ComparedItem {
   name: string;
   category: Category;
   package: string | null;
+  /** Absent for native code. */
+  file?: MatchedFile;
   text?: string;
+  inferred?: boolean;
   /** Absent on a side that does not have it. */
   places: Partial<Record<Side, ComparedPlace>>;
+  /** A side without a place has this code too, and merely no sample in it. */
+  isOnBothSides?: boolean;
 }
 
 export interface ComparedTable {

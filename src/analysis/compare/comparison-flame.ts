@@ -1,18 +1,18 @@
 import { PairIndex } from '../../model/pair-index';
 import { NONE } from '../../model/profile';
-import type { ComparisonFlameBox } from '../comparison-types';
-import { requireStacks } from '../slice';
-import { withTotals, type Amount, type Sums } from '../sums';
-import { linkPaths } from '../trees/call-paths';
-import { layOutFlame } from '../trees/flame-layout';
-import { keyFromText, keyText } from '../trees/tree-node';
+import type { ComparisonFlameBox } from './comparison-types';
+import { requireStacks } from '../slice/slice';
+import { withTotals, type Amount, type Sums } from '../slice/sums';
+import { linkPaths } from '../views/trees/call-paths';
+import { layOutFlame } from '../views/trees/flame-layout';
+import { keyFromText, keyText } from '../views/trees/tree-node';
 import type { ComparedSlices } from './compared-slices';
-import type { FunctionTable } from './match-functions';
+import type { MatchedFunctions } from './match-functions';
 
 /** The flame graph of all the runs laid over each other. */
 export function comparisonFlame(
   compared: ComparedSlices,
-  functions: FunctionTable,
+  functions: MatchedFunctions,
   zoom: string | undefined,
 ): ComparisonFlameBox[] {
   const { paths, totals } = mergePaths(compared, functions);
@@ -40,17 +40,18 @@ export function comparisonFlame(
     sizeOf: (path) => sizes[path],
   });
   return boxes.map(({ node: path, ...position }) => {
-    const { name, places } = functions.items[paths.function[path]];
-    const amounts = amountsOf(path);
-    const { base, head } = compared.bySide(amounts.map(({ samples }) => samples > 0));
-    const judgement = { inBase: base.includes(true), inHead: head.includes(true) };
+    const { name, places, isOnBothSides = false } = functions.items[paths.function[path]];
+    const judgement = {
+      inBase: isOnBothSides || places.base !== undefined,
+      inHead: isOnBothSides || places.head !== undefined,
+    };
     return {
       ...position,
       key: keyText(paths.key[path]),
       name,
       side: places.head ? 'head' : 'base',
       place: places.head ?? places.base ?? NO_PLACE,
-      ...compared.judge(amounts, { ...judgement, weight: sizes[path] / allSizes }),
+      ...compared.judgeRow(amountsOf(path), { ...judgement, weight: sizes[path] / allSizes }),
     };
   });
 }
@@ -59,7 +60,7 @@ const NO_PLACE = { script: null, file: null, line: null, endLine: null };
 
 function mergePaths(
   { slices }: ComparedSlices,
-  { groupings }: FunctionTable,
+  { groupings }: MatchedFunctions,
 ): { paths: ReturnType<typeof linkPaths>; totals: Sums[] } {
   const pairs = new PairIndex();
   const pathsOfStacks = slices.map((slice, run) => {

@@ -1,14 +1,16 @@
-import type { ComparisonRow, ComparisonTableQuery } from '../comparison-types';
-import { hasLineTotals } from '../lines';
-import { compareText } from '../tables';
+import { hasLineTotals } from '../../model/measurements';
+import type { ComparisonRow, ComparisonTableQuery } from './comparison-types';
+import { hasRow } from '../slice/sums';
+import { compareText } from '../views/paging';
 import type { ComparedSlices } from './compared-slices';
 import type { ComparedTable } from './compared-table';
-import { mean } from './noise';
+import { mean } from './statistics';
 
 /** A row that the filter accepts in any run is compared whole, or it would seem new or gone. */
 export function comparisonRows(
   compared: ComparedSlices,
   { items, groupings }: ComparedTable,
+  leftOut: ReadonlySet<number>,
 ): ComparisonRow[] {
   const { slices, column } = compared;
   const sums = slices.map((slice, run) => slice.sumBy(groupings[run]));
@@ -22,24 +24,31 @@ export function comparisonRows(
   const sizes = amounts.map((perRun) => compared.meanAmount(perRun));
   const allSizes = sizes.reduce((sum, size) => sum + size, 0);
 
-  return items.flatMap(({ name, category, text, places }, item) => {
-    if (sizes[item] === 0 || !accepted.some(({ total }) => total.has(item))) {
-      return [];
-    }
-    const { base = null, head = null } = places;
-    const weight = sizes[item] / allSizes;
-    const values = compared.bySide(amounts[item].map(({ value }) => value));
-    return {
-      name,
-      category,
-      text,
-      basePlace: base,
-      headPlace: head,
-      baseValue: mean(values.base),
-      headValue: mean(values.head),
-      ...compared.judge(amounts[item], { weight, inBase: base !== null, inHead: head !== null }),
-    };
-  });
+  return items.flatMap(
+    ({ name, category, text, inferred = false, places, isOnBothSides }, item) => {
+      const isListed = !leftOut.has(item) && (places.base ?? places.head) !== undefined;
+      if (sizes[item] === 0 || !isListed || !accepted.some((run) => hasRow(run, item))) {
+        return [];
+      }
+      const { base = null, head = null } = places;
+      const [inBase, inHead] = [base, head].map(
+        (place) => place !== null || isOnBothSides === true,
+      );
+      const weight = sizes[item] / allSizes;
+      const values = compared.bySide(amounts[item].map(({ value }) => value));
+      return {
+        name,
+        category,
+        text,
+        inferred: inferred && column === 'cost',
+        basePlace: base,
+        headPlace: head,
+        baseValue: mean(values.base),
+        headValue: mean(values.head),
+        ...compared.judgeRow(amounts[item], { weight, inBase, inHead }),
+      };
+    },
+  );
 }
 
 /** Totals need stacks, and on lines a position in every frame too. */
@@ -48,7 +57,7 @@ export function canCompareTotals(
   table: ComparisonTableQuery['table'],
 ): boolean {
   return slices.every((slice) =>
-    table === 'lines' ? hasLineTotals(slice) : slice.profile.knows.stacks,
+    table === 'lines' ? hasLineTotals(slice.knows) : slice.knows.stacks,
   );
 }
 

@@ -1,5 +1,8 @@
-/** The one function of jStat that Heatline uses. The package has no types of its own. */
+/** What Heatline uses of jStat. The package has no types of its own. */
 declare module 'jstat' {
-  const jStat: { studentt: { inv(probability: number, degreesOfFreedom: number): number } };
+  const jStat: {
+    studentt: { inv(probability: number, degreesOfFreedom: number): number };
+    normal: { inv(probability: number, mean: number, deviation: number): number };
+  };
   export default jStat;
 }

@@ -1,28 +1,25 @@
 import type { ScriptIndex } from '../../model/profile';
-import type { Category } from '../view-types';
-import { pairByKey } from './sides';
-import type { ComparedRun, DiffLines, FollowedLine, LineDiff } from './sides';
-
-/** One file of one run. */
-interface Candidate {
-  path: string;
-  segments: string[];
-  category: Category;
-  text: string | undefined;
-}
+import { filesOf, pairFiles, type RunFile } from './pair-files';
+import type { ComparedRun, DiffLines, FollowedLine, LineDiff, Side } from './sides';
 
 /** A file as the first run that has it saw it. Lines are counted in that text. */
-export interface MatchedFile extends Candidate {
+export interface MatchedFile extends RunFile {
   id: number;
   /** In the first run of each side. */
   script: { base?: ScriptIndex; head?: ScriptIndex };
+  /** Those with samples in it. */
+  sides: Set<Side>;
+  /** A side without samples in it is known to have it all the same. */
+  isOnBothSides?: boolean;
   /** From each other text of this file to `text`. */
   diffs: Map<string, LineDiff>;
 }
 
 /** One script of one run, and how its lines relate to its file's. */
-export interface FileVersion {
+export interface MatchedScript {
   file: MatchedFile;
+  /** As it ran, if the run holds that. */
+  text: string | undefined;
   /** `unknown` if either text is missing. */
   diff: LineDiff | 'same' | 'unknown';
 }
@@ -30,93 +27,63 @@ export interface FileVersion {
 export interface FileMatching {
   files: MatchedFile[];
   /** By run, then by script. */
-  versions: FileVersion[][];
+  versions: MatchedScript[][];
 }
 
-/** Beyond this many unmatched files a side, comparing each with each would be slow. */
-const MAX_RENAME_CANDIDATES = 50;
-const MAX_SUFFIX_SEGMENTS = 12;
-
 export function matchFiles(runs: ComparedRun[], diffLines: DiffLines): FileMatching {
-  const files = new Map<Candidate, MatchedFile>();
+  const files = new Map<RunFile, MatchedFile>();
   const versions = runs.map((run) => {
-    const scripts = candidatesOf(run);
-    // A file that was edited during a run is several scripts. The last stands for them all.
-    const byPath = new Map(scripts.map((script) => [script.path, script]));
+    const scripts = filesOf(run);
+    // A file that was edited during a run is several scripts. The newest stands for them all.
+    const isNewest = (script: ScriptIndex): boolean => run.views.slice({}).showsScript(script);
+    const newest = scripts.filter((_, script) => isNewest(script));
+    const byPath = new Map(newest.map((script) => [script.path, script]));
     const partners = pairFiles(new Set(byPath.values()), new Set(files.keys()));
-    return scripts.map((candidate, script): FileVersion => {
+    return scripts.map((candidate, script): MatchedScript => {
       const standIn = byPath.get(candidate.path) ?? candidate;
       const first = partners.get(standIn) ?? standIn;
       const file: MatchedFile = files.get(first) ?? {
         ...first,
         id: files.size,
         script: {},
+        sides: new Set(),
         diffs: new Map(),
       };
       files.set(first, file);
-      if (run.isFirst) {
+      file.sides.add(run.side);
+      if (run.isFirst && isNewest(script)) {
         file.script[run.side] = script;
       }
-      return { file, diff: diffTo(file, candidate.text, diffLines) };
+      return { file, text: candidate.text, diff: diffTo(file, candidate.text, diffLines) };
     });
   });
+  markUnsampled([...files.values()], runs);
   return { files: [...files.values()], versions };
 }
 
 /** A version's line in its matched file's text. With no texts to go by, it is taken as it is. */
-export function followLine(diff: FileVersion['diff'], line: number): FollowedLine | null {
+export function followLine(diff: MatchedScript['diff'], line: number): FollowedLine | null {
   return typeof diff === 'string' ? { line, changed: false } : diff.toAfter(line);
 }
 
-function candidatesOf({ views: { index } }: ComparedRun): Candidate[] {
-  // An imported profile's text is read from the disk, and may be newer than the profile.
-  const holdsText = index.profile.run.collector !== undefined;
-  return index.profile.scripts.map(({ text }, script) => ({
-    path: index.fileOf(script),
-    segments: index.fileOf(script).split(/[\\/]/),
-    category: index.scriptOrigin(script).category,
-    text: holdsText ? text : undefined,
-  }));
-}
-
-/** By path, then by ever shorter ends of the path, and at last by content, for a renamed file. */
-function pairFiles(fresh: Set<Candidate>, known: Set<Candidate>): Map<Candidate, Candidate> {
-  const pairs = pairByKey(fresh, known, ({ path }) => path);
-  const moved = (length: number) => (file: Candidate) => {
-    // Every package has an index.js, so a dependency must agree from its package's name on.
-    const packageStart = file.segments.lastIndexOf('node_modules');
-    const least = packageStart < 0 ? 1 : file.segments.length - packageStart;
-    return file.category === 'node'
-      ? null
-      : file.segments.slice(-Math.max(length, least)).join('/');
-  };
-  for (let length = MAX_SUFFIX_SEGMENTS; length >= 1; length--) {
-    pairs.push(...pairByKey(fresh, known, moved(length)));
+/**
+ * A run lists only the files that it has samples in. Node's own are on both sides all the same, and
+ * so is a file that is still on the disk, if both sides ran in one folder.
+ */
+function markUnsampled(files: MatchedFile[], runs: ComparedRun[]): void {
+  const folders = new Set(runs.map(({ views }) => views.index.profile.run.cwd));
+  const sharesFolder = folders.size === 1 && !folders.has(undefined);
+  for (const file of files) {
+    const isStillThere = sharesFolder && file.isOnDisk && !file.sides.has('head');
+    file.isOnBothSides = file.category === 'node' || isStillThere;
   }
-  return new Map([...pairs, ...pairRenamed(fresh, known)]);
-}
-
-function pairRenamed(fresh: Set<Candidate>, known: Set<Candidate>): [Candidate, Candidate][] {
-  const withLines = (files: Set<Candidate>): { file: Candidate; lines: Set<string> }[] =>
-    [...files]
-      .filter(({ category, text }) => category === 'own' && text !== undefined)
-      .slice(0, MAX_RENAME_CANDIDATES)
-      .map((file) => ({ file, lines: new Set(file.text?.match(/\w.*\S/g)) }));
-  const others = new Set(withLines(known));
-  return withLines(fresh).flatMap(({ file, lines }): [Candidate, Candidate][] => {
-    const alike = [...others].filter((other) => {
-      const shared = [...lines].filter((line) => other.lines.has(line)).length;
-      return 2 * shared > Math.max(lines.size, other.lines.size);
-    });
-    return alike.length === 1 && others.delete(alike[0]) ? [[file, alike[0].file]] : [];
-  });
 }
 
 function diffTo(
   file: MatchedFile,
   text: string | undefined,
   diffLines: DiffLines,
-): FileVersion['diff'] {
+): MatchedScript['diff'] {
   if (text === undefined || file.text === undefined) {
     return 'unknown';
   }

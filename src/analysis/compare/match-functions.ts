@@ -1,7 +1,10 @@
 import { NONE, type FunctionIndex } from '../../model/profile';
 import { newItem, placeIn, type ComparedItem, type ComparedTable } from './compared-table';
-import { followLine, type FileMatching, type FileVersion } from './match-files';
+import { followLine, type FileMatching, type MatchedScript } from './match-files';
 import { pairByKey, type ComparedRun } from './sides';
+import { placeIfUnsampled } from './unsampled-functions';
+
+const IDENTIFIER = /^[\p{ID_Continue}$.#]+$/u;
 
 /** One function of one run. */
 interface Candidate {
@@ -17,14 +20,18 @@ interface Candidate {
   column: number;
   /** Whether a diff vouches for `line`. */
   isPlaced: boolean;
+  /** Whether the other side has samples in its file. */
+  hasSharedFile: boolean;
+  /** It has no name of its own, in a file without a text to tell which callback it is. */
+  isNameless: boolean;
 }
 
-export interface FunctionTable extends ComparedTable {
+export interface MatchedFunctions extends ComparedTable {
   /** By run, then by function. */
   itemOf: Int32Array[];
 }
 
-export function matchFunctions(runs: ComparedRun[], { versions }: FileMatching): FunctionTable {
+export function matchFunctions(runs: ComparedRun[], { versions }: FileMatching): MatchedFunctions {
   const items: ComparedItem[] = [];
   const known = new Map<Candidate, number>();
   const itemOf = runs.map((run, runIndex) => {
@@ -39,10 +46,12 @@ export function matchFunctions(runs: ComparedRun[], { versions }: FileMatching):
       known.set(first, item);
       const file = ref.script === null ? undefined : versions[runIndex][ref.script].file;
       items[item].places[run.side] ??= placeIn(run.side, file, ref.file, ref.line);
+      items[item].file ??= file;
       itemOfFunction[candidate.func] = item;
     }
     return itemOfFunction;
   });
+  items.forEach((item) => placeIfUnsampled(item, runs, versions));
   const groupings = runs.map(({ views }, run) => ({
     size: items.length,
     ofStack: views.index.groupStacks((func) => itemOf[run][func]),
@@ -50,7 +59,7 @@ export function matchFunctions(runs: ComparedRun[], { versions }: FileMatching):
   return { items, groupings, itemOf };
 }
 
-function candidatesOf({ views: { index } }: ComparedRun, versions: FileVersion[]): Candidate[] {
+function candidatesOf({ views: { index } }: ComparedRun, versions: MatchedScript[]): Candidate[] {
   const { length, name, scope, script, line, column } = index.profile.functions;
   const inSourceOrder = Array.from({ length }, (_, func) => func).sort(
     (a, b) => line[a] - line[b] || column[a] - column[b],
@@ -61,16 +70,19 @@ function candidatesOf({ views: { index } }: ComparedRun, versions: FileVersion[]
     const followed = followLine(diff, line[func]);
     const isTopLevel = index.nameOf(func) === '(top level)';
     const isUnchanged = followed !== null && !followed.changed;
+    const isNamed = IDENTIFIER.test(name[func]);
     return {
       func,
       file: version?.file.id ?? NONE,
-      isOwn: index.origin(func).category === 'own',
+      isOwn: index.functionOwner(func).category === 'own',
       // Enclosing names come from the text, so a side that has none could never agree with them.
       fullName: diff === 'unknown' ? name[func] : `${scope[func]} > ${name[func]}`,
-      isNamed: /^[\p{ID_Continue}$.#]+$/u.test(name[func]),
+      isNamed,
       line: isUnchanged && !isTopLevel ? followed.line : null,
       column: column[func],
       isPlaced: diff !== 'unknown' && isUnchanged && !isTopLevel,
+      hasSharedFile: version?.file.sides.size === 2,
+      isNameless: version !== undefined && diff === 'unknown' && !isNamed && !isTopLevel,
     };
   });
 }
@@ -98,7 +110,11 @@ function pairFunctions(fresh: Candidate[], known: Candidate[]): Map<Candidate, C
   return new Map([
     ...pairs,
     ...pairBy(({ file, fullName }) => [file, fullName].join()),
-    // Moved to another file.
-    ...pairBy(({ isOwn, isNamed, fullName }) => (isOwn && isNamed ? fullName : null)),
+    // A callback is named after its text, which an imported profile has only until the file is edited.
+    ...pairBy(({ file, column, isNameless }) => (isNameless ? [file, column].join() : null)),
+    // Moved to another file. Between two files that are each on one side, it is a mere namesake.
+    ...pairBy(({ isOwn, isNamed, fullName }) => (isOwn && isNamed ? fullName : null)).filter(
+      (pair) => pair.some(({ hasSharedFile }) => hasSharedFile),
+    ),
   ]);
 }

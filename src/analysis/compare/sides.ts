@@ -1,6 +1,8 @@
+import type { LineRange } from '../../model/text-lines';
 import type { ProfileViews } from '../profile-views';
 
-export type Side = 'base' | 'head';
+export const SIDES = ['base', 'head'] as const;
+export type Side = (typeof SIDES)[number];
 
 export interface TitledRun {
   title: string;
@@ -12,11 +14,6 @@ export interface ComparedRun extends TitledRun {
   side: Side;
   /** Places are given in the first run of each side. */
   isFirst: boolean;
-}
-
-export interface LineRange {
-  first: number;
-  last: number;
 }
 
 export interface FollowedLine {

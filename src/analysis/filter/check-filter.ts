@@ -1,5 +1,5 @@
 import { CATEGORIES } from '../../model/categories';
-import type { ProfileIndex } from '../profile-index';
+import type { ProfileIndex } from '../indexes/profile-index';
 import type { FilterCheck } from '../view-types';
 import {
   FIELDS,
@@ -63,7 +63,7 @@ function valuesOf(index: ProfileIndex, field: string | undefined): readonly stri
     case 'category':
       return CATEGORIES;
     case 'package':
-      return quoted(scripts.map((_, script) => index.scriptOrigin(script).package)).sort();
+      return quoted(scripts.map((_, script) => index.scriptOwner(script).package)).sort();
     case 'thread':
       return quoted(threads.map(({ name }) => name));
     default:

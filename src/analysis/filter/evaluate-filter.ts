@@ -1,4 +1,4 @@
-import type { Category, Figure } from '../view-types';
+import type { Category, Figure, FigureName } from '../view-types';
 import type { FigureTest, Filter, TextTest } from './parse-filter';
 
 /** What a filter can ask about a row, apart from its figures. */
@@ -13,7 +13,7 @@ export interface Subject {
   /** Each name that the thread goes by. */
   thread: string[];
   /** Absent to ask about the thread alone. */
-  row?: { facts: RowFacts; self: Figure; total: Figure };
+  row?: { facts: RowFacts } & Record<FigureName, Figure>;
 }
 
 /** `undefined` where the answer depends on a row that was not given. */
@@ -60,7 +60,7 @@ export function testsIn(filter: Filter): (TextTest | FigureTest)[] {
 
 const verdicts = new WeakMap<TextTest, Map<string, boolean>>();
 
-/** Thousands of lines share a function's name and a file. */
+/** Remembers its answers, because thousands of rows ask about the same name or file. */
 function testRowText(test: TextTest, value: string): boolean {
   let known = verdicts.get(test);
   if (!known) {
@@ -89,7 +89,12 @@ function testText({ field, operator, text }: TextTest, values: string[]): boolea
 }
 
 function testFigure({ operator, amount, unit }: FigureTest, figure: Figure): boolean {
-  const exact = { percent: 100 * figure.share, ms: figure.value, count: figure.samples };
+  const exact = {
+    percent: 100 * figure.share,
+    ms: figure.value,
+    bytes: figure.value,
+    count: figure.samples,
+  };
   // Sums of durations carry rounding errors, which must not decide `self >= 30ms`.
   const actual = Math.round((exact[unit] ?? figure.value) * 1e4) / 1e4;
   switch (operator) {

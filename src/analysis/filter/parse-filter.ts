@@ -2,7 +2,7 @@ import { CATEGORIES } from '../../model/categories';
 import { FilterError, tokenize, type Token } from './tokens';
 
 export const TEXT_FIELDS = ['name', 'file', 'package', 'category', 'thread'] as const;
-export const FIGURE_FIELDS = ['self', 'total'] as const;
+export const FIGURE_FIELDS = ['cost', 'self', 'total'] as const;
 export const TEXT_OPERATORS = ['~', '=', '!='] as const;
 export const FIGURE_OPERATORS = ['>', '>=', '<', '<=', '=', '!='] as const;
 export const FIELDS = [...TEXT_FIELDS, ...FIGURE_FIELDS];
@@ -19,7 +19,7 @@ export interface FigureTest {
   field: (typeof FIGURE_FIELDS)[number];
   operator: (typeof FIGURE_OPERATORS)[number];
   amount: number;
-  unit: 'percent' | 'ms' | 'count';
+  unit: 'percent' | 'ms' | 'bytes' | 'count';
 }
 
 export type Filter =
@@ -33,6 +33,10 @@ const UNITS = new Map<string, { unit: FigureTest['unit']; factor: number }>([
   ['%', { unit: 'percent', factor: 1 }],
   ['ms', { unit: 'ms', factor: 1 }],
   ['s', { unit: 'ms', factor: 1000 }],
+  ['b', { unit: 'bytes', factor: 1 }],
+  ['kb', { unit: 'bytes', factor: 1e3 }],
+  ['mb', { unit: 'bytes', factor: 1e6 }],
+  ['gb', { unit: 'bytes', factor: 1e9 }],
   ['samples', { unit: 'count', factor: 1 }],
   ['', { unit: 'count', factor: 1 }],
 ]);
@@ -156,7 +160,7 @@ class Parser {
     const unitName = attachedUnit === '' ? this.takeUnit() : attachedUnit;
     const { unit, factor } =
       UNITS.get(unitName?.toLowerCase()) ??
-      this.fail('expected a number such as 2.5%, 20ms or 100 (samples)', token);
+      this.fail('expected a number such as 2.5%, 20ms, 10MB or 100 (samples)', token);
     return { kind: 'figure', field, operator, amount: Number(digits) * factor, unit };
   }
 

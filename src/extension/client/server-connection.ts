@@ -1,7 +1,10 @@
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
-import { methodOf, REVEAL_COMMAND, STORED_SCHEME } from '../../protocol/requests';
+import { CodedError, codeOf } from '../../catalog/errors';
+import { methodOf } from '../../protocol/requests';
 import type { Notifications, Requests, ServerState } from '../../protocol/requests';
+import { notify, reportFailure } from '../messages';
+import { CRASH_LIMIT, Supervisor } from './supervisor';
 
 const REQUEST_CANCELLED = -32800;
 const REQUEST_FAILED = -32803;
@@ -10,9 +13,18 @@ const REQUEST_FAILED = -32803;
 export class ServerConnection implements vscode.Disposable {
   private readonly progressEmitter = new vscode.EventEmitter<Notifications['progress']>();
   private readonly restartEmitter = new vscode.EventEmitter<void>();
+  private readonly crashLoopEmitter = new vscode.EventEmitter<void>();
   readonly onProgress = this.progressEmitter.event;
   readonly onDidRestart = this.restartEmitter.event;
-  private client: Promise<LanguageClient> | undefined;
+  /** What is shown may be what kills the server, so the listener must stop showing it. */
+  readonly onCrashLoop = this.crashLoopEmitter.event;
+  private readonly supervisor = new Supervisor<LanguageClient>({
+    start: (onExit) => this.start(onExit),
+    onCrash: () => this.restart(),
+    onCrashLoop: () => this.endCrashLoop(),
+  });
+  /** Shared by all servers, so that the last words of one that died can still be read. */
+  private output: vscode.LogOutputChannel | undefined;
 
   /** Each new server starts from `state`, which its owners keep current. */
   constructor(
@@ -25,7 +37,7 @@ export class ServerConnection implements vscode.Disposable {
     params: Requests[Name]['params'],
     token: vscode.CancellationToken = new vscode.CancellationTokenSource().token,
   ): Promise<Requests[Name]['result']> {
-    const client = await (this.client ??= this.start());
+    const client = await this.supervisor.server();
     try {
       return await client.sendRequest(methodOf(name), params, token);
     } catch (error) {
@@ -38,40 +50,41 @@ export class ServerConnection implements vscode.Disposable {
     name: Name,
     params: Notifications[Name],
   ): Promise<void> {
-    const client = await this.client;
+    const client = await this.supervisor.running();
     await client?.sendNotification(methodOf(name), params).catch(() => {});
   }
 
   dispose(): void {
-    this.client?.then((client) => client.dispose()).catch(() => {});
+    this.supervisor
+      .running()
+      .then((client) => client?.dispose())
+      .catch(() => {});
   }
 
-  private async start(): Promise<LanguageClient> {
+  private async start(onExit: () => void): Promise<LanguageClient> {
     // Loaded here, so that activation stays quick for a user who profiles nothing today.
-    const { LanguageClient, RevealOutputChannelOn, State, TransportKind } =
-      await import('vscode-languageclient/node');
-    const client = new LanguageClient(
-      'heatline',
-      'Heatline',
-      { module: this.module, transport: TransportKind.ipc },
-      {
-        // Heat can fall in a file of any language: .vue and .svelte through maps, C++ from VTune.
-        documentSelector: [{ scheme: 'file' }, { scheme: STORED_SCHEME }],
-        initializationOptions: () => this.state,
-        markdown: { isTrusted: { enabledCommands: [REVEAL_COMMAND] } },
-        revealOutputChannelOn: RevealOutputChannelOn.Never,
-      },
-    );
+    const { ServerClient } = await import('./server-client');
+    this.output ??= vscode.window.createOutputChannel('Heatline', { log: true });
+    const client = new ServerClient(this.module, this.state, this.output, onExit);
     client.onNotification(methodOf('progress'), (progress: Notifications['progress']) =>
       this.progressEmitter.fire(progress),
     );
     await client.start();
-    client.onDidChangeState(({ newState }) => {
-      if (newState === State.Running) {
-        this.restartEmitter.fire();
-      }
-    });
     return client;
+  }
+
+  private restart(): void {
+    this.supervisor.server().then(() => this.restartEmitter.fire(), reportFailure);
+  }
+
+  private endCrashLoop(): void {
+    this.crashLoopEmitter.fire();
+    const { crashes, minutes } = CRASH_LIMIT;
+    notify(
+      'error',
+      `Heatline's server stopped ${crashes} times within ${minutes} minutes, perhaps out of memory, so no heat is shown now; open the profile again, or a smaller one.`,
+      { 'Show Output': () => this.output?.show() },
+    );
   }
 }
 
@@ -81,7 +94,7 @@ function explain(error: unknown): Error {
     return new vscode.CancellationError();
   }
   if (code === REQUEST_FAILED && error instanceof Error) {
-    return new Error(error.message);
+    return new CodedError(error.message, codeOf('data' in error && error.data));
   }
-  return new Error("Heatline's server stopped, perhaps out of memory, and restarts; try again.");
+  return new Error("Heatline's server stopped, perhaps out of memory; try again.");
 }

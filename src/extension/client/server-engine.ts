@@ -68,8 +68,9 @@ export class ServerEngine implements Engine {
     selection: Selection,
     format: ExportFormat,
     output: string,
+    title?: string,
   ): Promise<void> {
-    await this.server.request('export', { run, selection, format, output });
+    await this.server.request('export', { run, selection, format, output, title });
   }
 
   private async read(run: RunRef): Promise<Overview> {

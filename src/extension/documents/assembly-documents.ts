@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { assemblyListing } from '../../protocol/listing-text';
+import { assemblyListing } from '../../presentation/listing-text';
 import type { EditorLine } from '../../protocol/requests';
 import type { ServerConnection } from '../client/server-connection';
 

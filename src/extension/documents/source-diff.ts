@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { baseName } from '../../protocol/figure-text';
+import { baseName } from '../../presentation/figure-text';
 import { plainLabel } from '../messages';
 import type { Services } from '../services';
 import { storedUri } from './source-navigator';

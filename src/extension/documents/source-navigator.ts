@@ -13,8 +13,9 @@ import type { SourceNavigator } from '../services';
 export function storedUri(source: StoredSource): vscode.Uri {
   const path = `/${source.file.replace(/[\\/]+/g, '/').replace(/^\//, '')}`;
   const extension = /\.\w+$/.test(path) ? '' : '.js';
-  const query = JSON.stringify(source);
-  return vscode.Uri.from({ scheme: STORED_SCHEME, path: path + extension, query });
+  const label = source.version === undefined ? '' : ` (version ${source.version})`;
+  const labelled = (path + extension).replace(/\.\w+$/, `${label}$&`);
+  return vscode.Uri.from({ scheme: STORED_SCHEME, path: labelled, query: JSON.stringify(source) });
 }
 
 /** The group where this document shows already, else one in which no report would be covered. */
@@ -56,7 +57,9 @@ export class ServerNavigator implements SourceNavigator, vscode.TextDocumentCont
       return;
     }
     const uri =
-      found.kind === 'file' ? vscode.Uri.file(found.path) : storedUri({ run, file: found.file });
+      found.kind === 'file'
+        ? vscode.Uri.file(found.path)
+        : storedUri({ run, file: found.file, version: found.version });
     const document = await vscode.workspace.openTextDocument(uri);
     const text = document.lineAt(Math.min(found.line, document.lineCount - 1));
     const start = text.range.start.translate(0, text.firstNonWhitespaceCharacterIndex);

@@ -14,6 +14,9 @@ type Doubt = NonNullable<DocumentHeat['mightBe']>;
 
 /** Keeps the heat in every visible editor in step with the run, the text and the scrolling. */
 export class Gutter implements vscode.Disposable {
+  private readonly heatEmitter = new vscode.EventEmitter<void>();
+  /** Fires when the server has given any document's heat. */
+  readonly onDidChange = this.heatEmitter.event;
   private decorations = new HeatDecorations(styleSetting());
   private readonly heat = new WeakMap<vscode.TextDocument, DocumentHeat>();
   /** The documents with a request under way, and whether to ask again after it. */
@@ -38,6 +41,10 @@ export class Gutter implements vscode.Disposable {
         }
       }),
     );
+  }
+
+  heatOf(document: vscode.TextDocument): DocumentHeat | undefined {
+    return this.heat.get(document);
   }
 
   dispose(): void {
@@ -71,6 +78,7 @@ export class Gutter implements vscode.Disposable {
       } else {
         this.heat.delete(document);
       }
+      this.heatEmitter.fire();
       if (heat?.mightBe) {
         this.onDoubt(heat.mightBe);
       }

@@ -1,12 +1,14 @@
 import * as vscode from 'vscode';
-import { HEAT_STEPS } from '../../protocol/heat-steps';
+import { HEAT_STEPS } from '../../presentation/heat-steps';
+import { printable } from '../../presentation/listing-text';
 import { STALE_COLOUR, type DocumentHeat, type HeatMark } from '../../protocol/requests';
+import { BLOCK_SIGN } from '../../presentation/shown-figure';
 
 export type HeatStyle = 'column' | 'border';
 type Colour = HeatMark['colour'];
 
 const NO_BREAK_SPACE = '\u00a0';
-/** The longest number, such as `−120ms`. */
+/** Fits a number such as `−120ms`. The column grows in a file that has a longer one. */
 const NUMBER_WIDTH = 6;
 
 const themeColour = (name: string): vscode.ThemeColor => new vscode.ThemeColor(`heatline.${name}`);
@@ -18,7 +20,9 @@ function numberColours(colour: Colour): vscode.ThemableDecorationAttachmentRende
     return { color: dim };
   }
   const bright = themeColour(
-    colour === `heat${HEAT_STEPS}` ? 'hottestForeground' : 'heatForeground',
+    [`heat${HEAT_STEPS}`, `memory${HEAT_STEPS}`].includes(colour)
+      ? 'hottestForeground'
+      : 'heatForeground',
   );
   return { backgroundColor: themeColour(colour), color: colour === STALE_COLOUR ? dim : bright };
 }
@@ -27,12 +31,12 @@ function numberColours(colour: Colour): vscode.ThemableDecorationAttachmentRende
  * A real gutter icon would swallow the click that sets a breakpoint, so the column is attached
  * before the first character of every line instead.
  */
-function columnCell(colour: Colour): vscode.DecorationRenderOptions {
+function columnCell(colour: Colour, width: number): vscode.DecorationRenderOptions {
   return {
     before: {
       ...numberColours(colour),
       contentText: NO_BREAK_SPACE,
-      width: `${NUMBER_WIDTH + 0.5}ch`,
+      width: `${width + 0.5}ch`,
       height: '100%',
       margin: '0 1ch 0 0',
       fontStyle: 'normal',
@@ -71,12 +75,22 @@ export class HeatDecorations implements vscode.Disposable {
       wanted.set(type, list);
     };
     const marks = new Map<number, HeatMark>(heat?.marks.map((mark) => [mark.line, mark]));
+    const width = [...marks.values()].reduce(
+      (widest, { text }) => Math.max(widest, text.length),
+      NUMBER_WIDTH,
+    );
     for (const line of marks.size > 0 ? nearLines : []) {
       const mark = marks.get(line);
       if (mark) {
-        add(this.cellType(mark.colour), { range: startOf(line), renderOptions: this.number(mark) });
+        const renderOptions = this.number(mark, width);
+        add(this.cellType(mark, width), { range: startOf(line), renderOptions });
+        if (mark.note !== undefined && line < editor.document.lineCount) {
+          const { end } = editor.document.lineAt(line).range;
+          const after = { contentText: printable(mark.note) };
+          add(this.noteType(), { range: new vscode.Range(end, end), renderOptions: { after } });
+        }
       } else if (this.style === 'column') {
-        add(this.cellType(null), { range: startOf(line) });
+        add(this.cellType({ colour: null }, width), { range: startOf(line) });
       }
     }
     for (const { line, rulerColour } of marks.values()) {
@@ -84,9 +98,13 @@ export class HeatDecorations implements vscode.Disposable {
         add(this.rulerType(rulerColour), { range: startOf(line) });
       }
     }
+    const isMemory = [...marks.values()].some(({ colour }) => colour?.startsWith('memory'));
     for (const { line, start, end } of heat?.expressions ?? []) {
       const range = new vscode.Range(line, start, line, end);
-      add(this.expressionType(), { range, hoverMessage: 'The hottest expression of this line.' });
+      add(this.expressionType(isMemory ? 'memory' : 'heat'), {
+        range,
+        hoverMessage: 'The hottest expression of this line.',
+      });
     }
     wanted.forEach((options, type) => editor.setDecorations(type, options));
   }
@@ -95,17 +113,26 @@ export class HeatDecorations implements vscode.Disposable {
     this.types.forEach((type) => type.dispose());
   }
 
-  private number({ text }: HeatMark): vscode.DecorationInstanceRenderOptions {
-    return this.style === 'column'
-      ? { before: { contentText: text.padStart(NUMBER_WIDTH, NO_BREAK_SPACE) } }
-      : { after: { contentText: NO_BREAK_SPACE + text + NO_BREAK_SPACE } };
+  private number({ text, block }: HeatMark, width: number): vscode.DecorationInstanceRenderOptions {
+    const continues = block?.isFirst === false;
+    if (this.style === 'column') {
+      const contentText = (continues ? BLOCK_SIGN : text).padStart(width, NO_BREAK_SPACE);
+      return { before: { contentText } };
+    }
+    const label = block ? `${text} for these ${block.lines} lines` : text;
+    return continues ? {} : { after: { contentText: NO_BREAK_SPACE + label + NO_BREAK_SPACE } };
   }
 
-  private cellType(colour: Colour): vscode.TextEditorDecorationType {
-    return this.type(
-      `cell ${colour}`,
-      this.style === 'column' ? columnCell(colour) : borderAndNumber(colour),
-    );
+  private cellType(
+    { colour, block }: Pick<HeatMark, 'colour' | 'block'>,
+    width: number,
+  ): vscode.TextEditorDecorationType {
+    if (this.style === 'column') {
+      return this.type(`cell ${colour} ${width}`, columnCell(colour, width));
+    }
+    // Only the border shows how far a block goes, so even a cold one needs it.
+    const border = colour ?? (block ? 'heat1' : null);
+    return this.type(`border ${border}`, borderAndNumber(border));
   }
 
   private rulerType(colour: string): vscode.TextEditorDecorationType {
@@ -115,10 +142,15 @@ export class HeatDecorations implements vscode.Disposable {
     });
   }
 
-  private expressionType(): vscode.TextEditorDecorationType {
-    return this.type('expression', {
-      backgroundColor: themeColour('heat2'),
-      borderColor: themeColour('heatMark'),
+  private noteType(): vscode.TextEditorDecorationType {
+    const color = new vscode.ThemeColor('editorCodeLens.foreground');
+    return this.type('note', { after: { color, fontStyle: 'italic', margin: '0 0 0 2ch' } });
+  }
+
+  private expressionType(palette: string): vscode.TextEditorDecorationType {
+    return this.type(`expression ${palette}`, {
+      backgroundColor: themeColour(`${palette}2`),
+      borderColor: themeColour(`${palette}Mark`),
       borderStyle: 'solid',
       borderWidth: '0 0 2px 0',
       rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,

@@ -93,6 +93,20 @@ export class HeatDisplay implements Display, vscode.Disposable {
     this.announce();
   }
 
+  /** Asks for them anew, as after an edit of a file that has hot lines. */
+  refreshHighlights(): void {
+    const asking = this.shown ? this.server.request('highlights', {}) : Promise.resolve(null);
+    const ready: Promise<void> = asking
+      .catch(() => null)
+      .then((highlights) => {
+        if (this.highlightsReady === ready) {
+          this.highlights = highlights ?? undefined;
+          this.highlightsEmitter.fire();
+        }
+      });
+    this.highlightsReady = ready;
+  }
+
   dispose(): void {
     clearTimeout(this.liveTimer);
     this.listeners.dispose();
@@ -123,15 +137,6 @@ export class HeatDisplay implements Display, vscode.Disposable {
 
   private announce(): void {
     this.changeEmitter.fire();
-    const asking = this.shown ? this.server.request('highlights', {}) : Promise.resolve(null);
-    const ready: Promise<void> = asking
-      .catch(() => null)
-      .then((highlights) => {
-        if (this.highlightsReady === ready) {
-          this.highlights = highlights ?? undefined;
-          this.highlightsEmitter.fire();
-        }
-      });
-    this.highlightsReady = ready;
+    this.refreshHighlights();
   }
 }

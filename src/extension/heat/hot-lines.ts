@@ -1,15 +1,14 @@
 import * as vscode from 'vscode';
-import { baseName } from '../../protocol/figure-text';
-import { printable } from '../../protocol/listing-text';
 import type { HotLine } from '../../protocol/requests';
 import { notify } from '../messages';
 import type { SourceNavigator } from '../services';
 import type { HeatDisplay } from './heat-display';
+import { hotLineItems, type HotItem } from './hot-line-items';
 
 /** The Hot Lines view, and the walk through its lines from the hottest down. */
-export class HotLines implements vscode.TreeDataProvider<HotLine>, vscode.Disposable {
+export class HotLines implements vscode.TreeDataProvider<HotItem>, vscode.Disposable {
   readonly onDidChangeTreeData: vscode.Event<void>;
-  private readonly view: vscode.TreeView<HotLine>;
+  private readonly view: vscode.TreeView<HotItem>;
   private readonly listener: vscode.Disposable;
   private lastVisited: HotLine | undefined;
 
@@ -26,21 +25,15 @@ export class HotLines implements vscode.TreeDataProvider<HotLine>, vscode.Dispos
     });
   }
 
-  getChildren(parent?: HotLine): HotLine[] {
-    return parent ? [] : this.lines;
+  getChildren(parent?: HotItem): HotItem[] {
+    const { highlights } = this.display;
+    if (parent) {
+      return parent.children ?? [];
+    }
+    return highlights ? hotLineItems(highlights) : [];
   }
 
-  getTreeItem(hotLine: HotLine): vscode.TreeItem {
-    const { figure, text, name, file, line, colour } = hotLine;
-    const item = new vscode.TreeItem(`${figure}  ${baseName(file)}:${line}`);
-    item.description = printable(text || name);
-    item.tooltip = printable(`${name}, ${file}:${line}`);
-    item.iconPath = new vscode.ThemeIcon(
-      colour === 'fasterMark' ? 'arrow-down' : 'flame',
-      new vscode.ThemeColor(`heatline.${colour}`),
-    );
-    const rank = this.lines.indexOf(hotLine);
-    item.command = { title: 'Go to Line', command: 'heatline.goToHotLine', arguments: [rank] };
+  getTreeItem(item: HotItem): vscode.TreeItem {
     return item;
   }
 

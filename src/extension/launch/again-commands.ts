@@ -1,5 +1,7 @@
 /** Commands that repeat a launch. */
 import * as vscode from 'vscode';
+import { BEST_LAUNCHER } from '../../catalog/launchers';
+import { MEASURE_NAMES } from '../../catalog/measures';
 import { DEBUG_TYPE } from '../../protocol/debug';
 import type { RunRef } from '../../protocol/runs';
 import type { Launch, RunEntry } from '../runs/run-entry';
@@ -8,8 +10,10 @@ import type { RunStore } from '../runs/run-store';
 import type { Services } from '../services';
 import { withCollector } from './collectors';
 import type { Commands } from '../commands';
+import { launchDefaults } from './configuration-provider';
 import { repeatField } from './launch-fields';
-import { launchAgain } from './launcher';
+import { isSameLaunch, launchAgain } from './launcher';
+import { withMeasure } from './measures';
 import { checkTrust } from '../messages';
 import type { Recordings } from './recordings';
 
@@ -68,7 +72,17 @@ export function againCommands(
       throw new Error('The precise collector must start the program itself, so launch it instead.');
     }
     if (launch) {
-      await repeat(launch, withCollector('precise'));
+      await repeat(launch, withCollector(BEST_LAUNCHER));
+    }
+  }
+
+  /** For an offer in a report. */
+  async function measureAgain(run: unknown, name: unknown): Promise<void> {
+    const measure = MEASURE_NAMES.find((known) => known === name);
+    const launch = isRunRef(run) && (store.entryOf(run)?.launch ?? (await launchIn(run)));
+    if (launch && measure) {
+      const { collector } = { ...launchDefaults(undefined), ...launch.configuration };
+      await repeat(launch, withMeasure(measure, { collector }));
     }
   }
 
@@ -95,6 +109,7 @@ export function againCommands(
     profileSeveralTimes,
     profileAgainAndCompare,
     profileAgainPrecisely,
+    measureAgain,
     profileRunAgain: async (node) => {
       if (node instanceof RunNode && node.entry.launch) {
         await repeat(node.entry.launch);
@@ -107,7 +122,7 @@ export function againCommands(
 function latestSoundRun(entries: RunEntry[]): RunEntry | undefined {
   const latest = entries.find(({ launch }) => launch);
   const isSound = ({ launch, failedWith }: RunEntry): boolean =>
-    launch?.configuration.name === latest?.launch?.configuration.name && !failedWith;
+    Boolean(launch && latest?.launch && isSameLaunch(launch, latest.launch)) && !failedWith;
   return entries.find(isSound) ?? latest;
 }
 

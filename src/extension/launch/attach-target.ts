@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
+import type { MeasureName } from '../../catalog/measures';
 import type { AttachAttributes } from '../../protocol/debug';
 import { runCli } from './cli';
 import { whyNotInRange } from './launch-fields';
+import { measuresText, pickMeasure } from './measures';
 import { plainLabel } from '../messages';
 
 const TITLE = 'Attach to Node Process';
@@ -16,19 +18,31 @@ interface ProcessItem extends vscode.QuickPickItem {
   nodeProcess?: NodeProcess;
 }
 
-type AttachTarget = Pick<AttachAttributes, 'name' | 'processId' | 'port'>;
+type AttachTarget = Pick<AttachAttributes, 'name' | 'processId' | 'port' | 'measure'>;
 
-export async function pickAttachTarget(): Promise<AttachTarget | undefined> {
-  const item = await vscode.window.showQuickPick(listItems(), {
+/** The last row changes what is measured, and leads back to the list. */
+export async function pickAttachTarget(measure?: MeasureName[]): Promise<AttachTarget | undefined> {
+  const measureItem: ProcessItem = {
+    label: '$(symbol-ruler) Measure…',
+    description: measuresText(measure),
+  };
+  const items = listItems().then((processes) => [...processes, measureItem]);
+  const item = await vscode.window.showQuickPick(items, {
     title: TITLE,
-    placeHolder: 'The process goes on running when you stop recording',
+    placeHolder:
+      'The process gets SIGUSR1 and goes on running. If it handles that signal itself, attach by port',
     matchOnDescription: true,
     matchOnDetail: true,
   });
   if (!item) {
     return undefined;
   }
-  return item.nodeProcess ? confirm(item.nodeProcess) : askForPort();
+  if (item === measureItem) {
+    const picked = await pickMeasure('attach');
+    return pickAttachTarget(picked ? [picked] : measure);
+  }
+  const target = await (item.nodeProcess ? confirm(item.nodeProcess) : askForPort());
+  return target && measure ? { ...target, measure } : target;
 }
 
 async function listItems(): Promise<ProcessItem[]> {

@@ -1,12 +1,7 @@
 import * as vscode from 'vscode';
+import { COLLECTOR_NAMES, describeCollector, takesOption } from '../../catalog/launchers';
+import { whyImpossible } from '../../catalog/measures';
 import type { CollectorName, LaunchAttributes } from '../../protocol/debug';
-
-const COLLECTORS: Record<CollectorName, string> = {
-  inspector: 'Time per line, at the lowest cost. Works with any command.',
-  precise: 'Exact lines in inlined code, total time per line, C++ entry points, deoptimisations.',
-  perf: 'Hardware and kernel events per line, and assembly. Needs Linux and perf.',
-  vtune: "Intel VTune's analyses. Needs VTune and a C++ compiler.",
-};
 
 const EVENTS = {
   'cpu-clock': 'time on a processor',
@@ -32,9 +27,11 @@ export function withCollector(collector: CollectorName): CollectorChoice {
 
 /** Asks for a collector, and then for what it should sample if that is open. */
 export async function pickCollector(
-  now: CollectorChoice = {},
+  now: Partial<LaunchAttributes> = {},
 ): Promise<CollectorChoice | undefined> {
-  const items = Object.entries(COLLECTORS).map(([label, detail]) => ({ label, detail }));
+  const items = COLLECTOR_NAMES.filter((name) => !whyImpossible(name, now.measure)).map(
+    (label) => ({ label, detail: describeCollector(label) }),
+  );
   const item = await vscode.window.showQuickPick(items, {
     title: 'Collector',
     placeHolder: 'How should samples be taken?',
@@ -42,12 +39,12 @@ export async function pickCollector(
   if (!item) {
     return undefined;
   }
-  const choice = withCollector(item.label as CollectorName);
-  if (choice.collector === 'perf') {
+  const choice = withCollector(item.label);
+  if (takesOption(item.label, 'events')) {
     const events = await pickEvents(now.events ?? ['cpu-clock']);
     return events && { ...choice, events };
   }
-  if (choice.collector === 'vtune') {
+  if (takesOption(item.label, 'vtuneAnalysis')) {
     const analysis = await vscode.window.showQuickPick(itemsOf(ANALYSES), {
       title: 'VTune Analysis',
     });

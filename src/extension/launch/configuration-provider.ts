@@ -1,9 +1,10 @@
 import { dirname, isAbsolute, resolve } from 'node:path';
 import * as vscode from 'vscode';
+import { MEASURE_NAMES } from '../../catalog/measures';
 import { DEBUG_TYPE, type Attributes, type LaunchAttributes } from '../../protocol/debug';
 import { pickAttachTarget } from './attach-target';
 import { currentFileTarget, projectTargets, toLaunchJson } from './launch-targets';
-import { FROM_SETTINGS } from './launcher';
+import { CONSOLE_STAYS_CLOSED, FROM_SETTINGS } from './launcher';
 import { reportFailure } from '../messages';
 
 type Configuration = vscode.DebugConfiguration;
@@ -12,7 +13,7 @@ type Folder = vscode.WorkspaceFolder | undefined;
 /** Fills in what a configuration leaves out, whether it comes from launch.json or from a menu. */
 export class ConfigurationProvider implements vscode.DebugConfigurationProvider {
   async provideDebugConfigurations(folder: Folder): Promise<Configuration[]> {
-    const targets = folder ? await projectTargets(folder) : [];
+    const targets = folder ? await projectTargets(folder.uri) : [];
     const currentFile = { request: 'launch', name: 'current file', program: '${file}' } as const;
     const first = targets.slice(0, 1).map(({ attributes }) => attributes);
     return [...first, currentFile].map((attributes) => toLaunchJson(attributes, folder));
@@ -36,13 +37,11 @@ export class ConfigurationProvider implements vscode.DebugConfigurationProvider 
   ): Configuration {
     const attributes = configuration as Attributes;
     if (attributes.request === 'attach') {
-      return configuration;
+      return { ...CONSOLE_STAYS_CLOSED, ...configuration };
     }
-    const defaults = launchDefaults(folder);
-    const isInTerminal = (attributes.console ?? defaults.console) !== 'internalConsole';
     return {
-      internalConsoleOptions: isInTerminal ? 'neverOpen' : 'openOnSessionStart',
-      ...defaults,
+      ...CONSOLE_STAYS_CLOSED,
+      ...launchDefaults(folder),
       [FROM_SETTINGS]: ['runtimeExecutable', 'vtunePath'].filter((key) => !(key in configuration)),
       ...configuration,
       ...workingFolder(attributes, folder),
@@ -57,7 +56,10 @@ async function withTarget(configuration: Configuration): Promise<Configuration |
     return target && { ...configuration, type: DEBUG_TYPE, ...target.attributes };
   }
   if (configuration.request === 'attach' && !configuration.processId && !configuration.port) {
-    const target = await pickAttachTarget();
+    // The adapter names a measure that does not exist.
+    const wanted: unknown[] = [configuration.measure].flat();
+    const known = MEASURE_NAMES.filter((name) => wanted.includes(name));
+    const target = await pickAttachTarget(known.length > 0 ? known : undefined);
     return target && { ...configuration, ...target };
   }
   return configuration;

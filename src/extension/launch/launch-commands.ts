@@ -1,13 +1,17 @@
 /** Commands that start a new recording, or stop one. */
 import { cp } from 'node:fs/promises';
 import * as vscode from 'vscode';
+import { commandOf, DEFAULT_MEASURE, MEASURE_NAMES } from '../../catalog/measures';
+import { DEFAULT_COLLECTOR } from '../../protocol/debug';
 import { pickAttachTarget } from './attach-target';
 import { pickCollector } from './collectors';
 import type { Commands } from '../commands';
+import { launchDefaults } from './configuration-provider';
 import { showLaunchDialog } from './launch-dialog';
 import type { Options } from './launch-fields';
 import { currentFileTarget } from './launch-targets';
 import { launch } from './launcher';
+import { withMeasure } from './measures';
 import { checkTrust, plainLabel } from '../messages';
 import type { Recordings } from './recordings';
 
@@ -20,7 +24,10 @@ export function launchCommands(context: vscode.ExtensionContext, recordings: Rec
         await profileFile(clicked, choice);
       }
     }),
-    launch: ifTrusted(() => showLaunchDialog(context.workspaceState)),
+    ...measureCommands(),
+    launch: ifTrusted((clicked) =>
+      showLaunchDialog(context.workspaceState, clicked instanceof vscode.Uri ? clicked : undefined),
+    ),
     attach: ifTrusted(async () => {
       const target = await pickAttachTarget();
       if (target) {
@@ -30,6 +37,17 @@ export function launchCommands(context: vscode.ExtensionContext, recordings: Rec
     profileExample: ifTrusted(() => profileExample(context)),
     stop: () => stop(recordings),
   };
+}
+
+/** Such as Profile Allocations: Profile Current File with another measure. */
+function measureCommands(): Commands {
+  const commands: Commands = {};
+  for (const measure of MEASURE_NAMES.filter((name) => name !== DEFAULT_MEASURE)) {
+    commands[commandOf(measure)] = ifTrusted((clicked) =>
+      profileFile(clicked, withMeasure(measure, launchDefaults(undefined))),
+    );
+  }
+  return commands;
 }
 
 /** Says so before any question is asked, not after the last. */
@@ -67,7 +85,7 @@ async function profileExample({
     name: 'Example server',
     program: vscode.Uri.joinPath(folder, 'requests.js').fsPath,
     cwd: folder.fsPath,
-    collector: 'inspector',
+    collector: DEFAULT_COLLECTOR,
   });
 }
 

@@ -1,7 +1,11 @@
 /** The rows of the Launch dialog. */
 import * as vscode from 'vscode';
+import { takesOption } from '../../catalog/launchers';
 import { RANGES, type ConsoleKind, type LaunchAttributes } from '../../protocol/debug';
 import { pickCollector } from './collectors';
+import { measuresText, pickMeasure, withMeasure } from './measures';
+import { notify } from '../messages';
+import { placeOf } from './target-picker';
 import { quoteWord, splitWords } from './words';
 
 export type Options = Partial<LaunchAttributes>;
@@ -78,7 +82,7 @@ const argumentsField = textField({
   parse: (text) => ({ args: text ? splitWords(text) : undefined }),
 });
 
-const folderField = textField({
+const anyFolderField = textField({
   label: 'Working Folder',
   icon: 'folder',
   prompt: 'A relative path starts at the workspace folder',
@@ -86,6 +90,24 @@ const folderField = textField({
   format: ({ cwd }) => cwd,
   parse: (text) => ({ cwd: text || undefined }),
 });
+
+const folderField: Field = {
+  ...anyFolderField,
+  text(options) {
+    const place = options.cwd ? placeOf(options.cwd) : 'the workspace folder';
+    return options.script ? `${place}, fixed for a script` : anyFolderField.text(options);
+  },
+  async edit(options) {
+    if (!options.script) {
+      return anyFolderField.edit(options);
+    }
+    notify(
+      'information',
+      'A script always runs beside its package.json. To run in another folder, profile its file.',
+    );
+    return undefined;
+  },
+};
 
 const environmentField = textField({
   label: 'Environment',
@@ -115,6 +137,16 @@ const nodeField = textField({
   parse: (text) => ({ runtimeExecutable: text || undefined }),
 });
 
+const measureField: Field = {
+  label: 'Measure',
+  icon: 'symbol-ruler',
+  text: ({ measure }) => measuresText(measure),
+  async edit(options) {
+    const measure = await pickMeasure();
+    return measure && withMeasure(measure, options);
+  },
+};
+
 const collectorField: Field = {
   label: 'Collector',
   icon: 'dashboard',
@@ -128,7 +160,7 @@ const tiersField: Field = {
   icon: 'gear',
   text({ collector, keepAllTiers }) {
     const tiers = keepAllTiers ? 'all, though some give no lines' : 'those that give lines';
-    return collector && collector !== 'inspector' ? tiers : undefined;
+    return collector && takesOption(collector, 'keepAllTiers') ? tiers : undefined;
   },
   edit: ({ keepAllTiers }) => Promise.resolve({ keepAllTiers: keepAllTiers ? undefined : true }),
 };
@@ -151,7 +183,7 @@ export const repeatField = numberField('repeat', {
   unset: '1',
 });
 
-export const FIELDS: Field[] = [
+export const LAUNCH_FIELDS: Field[] = [
   argumentsField,
   folderField,
   environmentField,
@@ -162,6 +194,7 @@ export const FIELDS: Field[] = [
     unset: 'none',
   }),
   nodeField,
+  measureField,
   collectorField,
   tiersField,
   numberField('interval', {

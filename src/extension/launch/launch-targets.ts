@@ -6,7 +6,7 @@ import * as vscode from 'vscode';
 import { DEBUG_TYPE, type LaunchAttributes } from '../../protocol/debug';
 
 export const PROGRAM_EXTENSIONS = ['js', 'mjs', 'cjs', 'jsx', 'ts', 'mts', 'cts', 'tsx'];
-const PROGRAM_LANGUAGES = /^(java|type)script(react)?$/;
+export const PROGRAM_LANGUAGES = ['javascript', 'javascriptreact', 'typescript', 'typescriptreact'];
 
 const manifestSchema = v.object({
   main: v.fallback(v.optional(v.string()), undefined),
@@ -37,7 +37,7 @@ export function currentProgram(): vscode.TextDocument | undefined {
   const documents =
     active && isFile(active) ? [active] : visibleTextEditors.map(({ document }) => document);
   return documents.find(
-    (document) => isFile(document) && PROGRAM_LANGUAGES.test(document.languageId),
+    (document) => isFile(document) && PROGRAM_LANGUAGES.includes(document.languageId),
   );
 }
 
@@ -57,19 +57,27 @@ export async function currentFileTarget(clicked?: vscode.Uri): Promise<Target | 
 }
 
 /** The project itself first, which is its `start` script or else its `main`; then other scripts. */
-export async function projectTargets(folder: vscode.WorkspaceFolder): Promise<Target[]> {
-  const { main, scripts } = await readManifest(folder.uri.fsPath);
+export async function projectTargets(packageFolder: vscode.Uri): Promise<Target[]> {
+  const path = packageFolder.fsPath;
+  const folder = vscode.workspace.getWorkspaceFolder(packageFolder);
+  const cwd = path === folder?.uri.fsPath ? undefined : path;
+  const { main, scripts } = await readPackageJson(path);
   const { start, ...others } = scripts;
   const scriptTarget = ([script, description]: [string, string]): Target => {
-    const name = ['start', 'test'].includes(script) ? `npm ${script}` : `npm run ${script}`;
-    return { attributes: { request: 'launch', name, script }, folder, description };
+    const command = ['start', 'test'].includes(script) ? `npm ${script}` : `npm run ${script}`;
+    const name = cwd ? `${command} in ${basename(cwd)}` : command;
+    return {
+      attributes: { request: 'launch', name, script, ...(cwd && { cwd }) },
+      folder,
+      description,
+    };
   };
   // npm runs `pretest` as a part of `test`.
   const isHook = (script: string): boolean =>
     /^(pre|post)/.test(script) && Object.hasOwn(scripts, script.replace(/^(pre|post)/, ''));
   return [
     ...(start ? [scriptTarget(['start', start])] : []),
-    ...(main ? [fileTarget(vscode.Uri.file(resolve(folder.uri.fsPath, main)))] : []),
+    ...(main ? [fileTarget(vscode.Uri.file(resolve(path, main)))] : []),
     ...Object.entries(others)
       .filter(([script]) => !isHook(script))
       .map(scriptTarget),
@@ -77,7 +85,7 @@ export async function projectTargets(folder: vscode.WorkspaceFolder): Promise<Ta
 }
 
 /** Without a package.json that can be read, a file can still be chosen. */
-async function readManifest(folder: string): Promise<v.InferOutput<typeof manifestSchema>> {
+async function readPackageJson(folder: string): Promise<v.InferOutput<typeof manifestSchema>> {
   try {
     const text = new TextDecoder().decode(await readFile(join(folder, 'package.json')));
     return v.parse(manifestSchema, JSON.parse(text));

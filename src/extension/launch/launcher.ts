@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { DEBUG_TYPE, type Attributes, type LaunchAttributes } from '../../protocol/debug';
 import type { Launch, RunEntry } from '../runs/run-entry';
@@ -8,6 +9,12 @@ export const COMPARE_WITH = '__compareWith';
 
 /** In a configuration: the attributes that came from settings, which a repeat reads afresh. */
 export const FROM_SETTINGS = '__fromSettings';
+
+/** The Debug Console would take the report's room. It is opened only for a program that fails. */
+export const CONSOLE_STAYS_CLOSED = { internalConsoleOptions: 'neverOpen' };
+
+/** Two launches that agree in these are of the same program, or the same test. */
+const IDENTITY = ['name', 'program', 'cwd', 'test'];
 
 /** A profiled program never pauses, so the debugger's own controls would only mislead. */
 const WITHOUT_DEBUGGER: vscode.DebugSessionOptions = {
@@ -30,7 +37,8 @@ export async function launchAgain(
   compareWith?: RunEntry,
 ): Promise<void> {
   const folder = vscode.workspace.workspaceFolders?.find(({ uri }) => uri.path === workspaceFolder);
-  await start({ ...configuration, ...changes, [COMPARE_WITH]: compareWith?.folder }, folder);
+  const again = { ...configuration, ...CONSOLE_STAYS_CLOSED, ...changes };
+  await start({ ...again, [COMPARE_WITH]: compareWith?.folder }, folder);
 }
 
 /** What it takes to repeat a session. Names that start with `__` belong to that session alone. */
@@ -44,6 +52,10 @@ export function launchOf({ configuration, workspaceFolder }: vscode.DebugSession
     configuration: { ...Object.fromEntries(attributes), type, request, name },
     workspaceFolder: workspaceFolder?.uri.path,
   };
+}
+
+export function isSameLaunch(a: Launch, b: Launch): boolean {
+  return IDENTITY.every((name) => isDeepStrictEqual(a.configuration[name], b.configuration[name]));
 }
 
 async function start(

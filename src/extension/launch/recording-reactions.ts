@@ -1,20 +1,23 @@
 import * as vscode from 'vscode';
-import type { Outcome, RecordingStarted } from '../../protocol/debug';
+import { codeOf } from '../../catalog/errors';
+import type { LaunchAttributes, Outcome, RecordingStarted } from '../../protocol/debug';
 import type { RunRef } from '../../protocol/runs';
-import { runsOf } from '../runs/run-entry';
+import { repetitionsOf } from '../runs/run-entry';
 import type { RunPresenter } from '../runs/run-presenter';
 import type { RunStore } from '../runs/run-store';
 import type { Services } from '../services';
-import { adviseOnRun, failingExitCode, reportOutcome } from './advice';
+import { adviseOnRun, failingExitCode, reportOutcome, showOutput } from './advice';
 import type { EditorRecording } from './editor-recording';
 import { notify } from '../messages';
 import type { RecordingListener } from './recordings';
 import type { Recovery } from './recovery';
+import { subjectOf } from './words';
 
 /** A program that ends sooner is left the whole machine. */
 const LIVE_AFTER_MS = 1000;
 /** A tool that fails later than this, such as a linter, has done its work. */
 const STARTED_AFTER_MS = 1000;
+const HINT_MS = 5000;
 
 /** What the user sees when a recording starts and when it ends. */
 export class RecordingReactions implements RecordingListener {
@@ -30,10 +33,11 @@ export class RecordingReactions implements RecordingListener {
   onStart(recording: EditorRecording, { folder, runNumber }: RecordingStarted): void {
     const { attributes, entry } = recording;
     if (runNumber === 1 && attributes.request === 'launch' && attributes.port) {
-      offerBrowser(attributes.name, attributes.port);
+      offerBrowser(attributes, attributes.port);
     }
     // Repeated runs are measurements, which reading them as they grow would disturb.
-    if (recording.runCount === 1) {
+    // A test's own time is known only at the end, and until then the heat would be its runner's.
+    if (recording.runCount === 1 && !('test' in attributes)) {
       const run = { paths: [folder], title: entry.title, live: true };
       const timer = setTimeout(() => void this.showLive(recording, run), LIVE_AFTER_MS);
       this.liveTimers.set(recording, timer);
@@ -62,7 +66,11 @@ export class RecordingReactions implements RecordingListener {
       return;
     }
     // Not every collector can be read as it runs, and a short run can end meanwhile.
-    await this.services.display.show({ kind: 'run', run, selection: {} }).catch(() => undefined);
+    await this.services.display.show({ kind: 'run', run, selection: {} }).catch((error) => {
+      if (codeOf(error) === 'not-live') {
+        vscode.window.setStatusBarMessage('Heat comes when the run is saved.', HINT_MS);
+      }
+    });
     if (!this.liveTimers.has(recording)) {
       this.clearLiveHeat(recording);
     }
@@ -75,25 +83,27 @@ export class RecordingReactions implements RecordingListener {
   }
 
   private async present({ entry, compareWith }: EditorRecording): Promise<void> {
-    const runs = runsOf(entry);
+    const runs = repetitionsOf(entry);
     const baseline = this.store.entryAt(compareWith);
     // A program that now fails did less work, which a comparison would call faster.
     if (baseline && (!entry.failedWith || entry.failedWith === baseline.failedWith)) {
-      await this.presenter.showComparison({ base: runsOf(baseline), head: runs });
+      await this.presenter.showComparison({ base: repetitionsOf(baseline), head: runs });
       return;
     }
-    const { durationMs } = await this.services.engine.open(runs[0]);
-    const summary = await this.services.engine.view(runs[0], 'summary', {}, {});
+    const { durationMs, run } = await this.services.engine.open(runs[0]);
+    const summary = await this.services.engine.view(runs[0], 'summary', run.testTime ?? {}, {});
     // One that failed before it did anything is listed, but its error is all there is to see.
     if (!entry.failedWith || !summary.whyNoOwnCode || durationMs > STARTED_AFTER_MS) {
       await this.presenter.showRun(runs[0]);
-      adviseOnRun(entry, summary);
+      adviseOnRun(entry, summary, run.testTime !== undefined);
     }
   }
 }
 
-function offerBrowser(name: string, port: number): void {
-  notify('information', `Profiling ${name} with PORT=${port}. Stop it to save the run.`, {
+function offerBrowser({ name, console }: LaunchAttributes, port: number): void {
+  const text = `Profiling ${subjectOf(name)} with PORT=${port}. Stop it to save the run.`;
+  notify('information', text, {
     'Open in Browser': () => vscode.env.openExternal(vscode.Uri.parse(`http://localhost:${port}/`)),
+    ...(console === 'internalConsole' && { 'Show Output': showOutput }),
   });
 }

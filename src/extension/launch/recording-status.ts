@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { EditorRecording } from './editor-recording';
 import { plainLabel } from '../messages';
 import type { Recordings } from './recordings';
+import { subjectOf } from './words';
 
 /** The status bar item that shows that a recording runs, and stops it. */
 export class RecordingStatus implements vscode.Disposable {
@@ -44,7 +45,7 @@ export class RecordingStatus implements vscode.Disposable {
 }
 
 function textOf({ attributes, entry, current, isStopping, runCount }: EditorRecording): string {
-  const name = plainLabel(attributes.name);
+  const name = plainLabel(subjectOf(attributes.name));
   if (isStopping || !current) {
     return `$(loading~spin) ${isStopping ? 'Saving' : 'Starting'} ${name}…`;
   }

@@ -3,12 +3,11 @@ import type { Attributes, Outcome, RecordingStarted } from '../../protocol/debug
 import type { Launch } from '../runs/run-entry';
 import type { RunStore } from '../runs/run-store';
 import { EditorRecording } from './editor-recording';
-import { launchOf } from './launcher';
+import { isSameLaunch, launchOf } from './launcher';
+import { pathWithChosenNode } from './node-path';
 import { reportFailure } from '../messages';
 
 const LAST_LAUNCH_KEY = 'lastLaunch';
-/** Two launches that agree in these are of the same program. */
-const IDENTITY = ['name', 'program', 'cwd'];
 
 export interface RecordingListener {
   /** Called for each of the repeated runs. */
@@ -63,7 +62,8 @@ export class Recordings
     this.changed.fire();
     // For `node`, the editor uses its own, so a missing Node.js can still be reported.
     const adapter = this.context.asAbsolutePath('dist/debug-adapter.js');
-    return new vscode.DebugAdapterExecutable('node', [adapter, entry.folder]);
+    const env = pathWithChosenNode(session.workspaceFolder);
+    return new vscode.DebugAdapterExecutable('node', [adapter, entry.folder], { env });
   }
 
   createDebugAdapterTracker({ id }: vscode.DebugSession): EditorRecording | undefined {
@@ -72,10 +72,9 @@ export class Recordings
   }
 
   /** Stops what still runs of a launch, and waits until its runs are stored. */
-  async finish({ configuration }: Launch): Promise<void> {
+  async finish(launch: Launch): Promise<void> {
     for (const [recording, done] of [...this.running]) {
-      const running = recording.launch.configuration;
-      if (IDENTITY.every((attribute) => running[attribute] === configuration[attribute])) {
+      if (isSameLaunch(recording.launch, launch)) {
         await recording.stop();
         await done;
       }

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { isRecoverable } from '../../catalog/launchers';
 import { runFileName } from '../../protocol/debug';
-import { listRunFiles, runsOf, type RunEntry } from '../runs/run-entry';
+import { listRunFiles, repetitionsOf, type RunEntry } from '../runs/run-entry';
 import { startText } from '../runs/run-nodes';
 import type { RunPresenter } from '../runs/run-presenter';
 import type { RunStore } from '../runs/run-store';
@@ -50,7 +51,7 @@ export class Recovery {
       await runCli('recover', folder, '--discard');
       await this.store.finish(entry);
     };
-    if (entry.collector === 'vtune') {
+    if (!isRecoverable(entry.collector)) {
       const advice = `VTune itself may still open the result in ${entry.folder}.`;
       notify('warning', `The recording of ${entry.title} was not saved. ${advice}`, {
         'Delete the Result': discard,
@@ -91,7 +92,7 @@ export class Recovery {
       () => runCli('recover', folder, '-o', join(entry.folder, runFileName(runNumber))),
     );
     await this.store.finish(entry);
-    await this.presenter.showRun(runsOf(entry)[runNumber - 1]);
+    await this.presenter.showRun(repetitionsOf(entry)[runNumber - 1]);
   }
 }
 

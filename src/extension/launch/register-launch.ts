@@ -1,5 +1,8 @@
 import * as vscode from 'vscode';
 import { DEBUG_TYPE } from '../../protocol/debug';
+import { watchAgentRuns } from '../agents/agent-runs';
+import { offerMcpServer } from '../agents/offer-mcp-server';
+import { registerCompare } from '../compare/register-compare';
 import { manageCommands } from '../runs/manage-commands';
 import { openCommands } from '../runs/open-commands';
 import { RunPresenter } from '../runs/run-presenter';
@@ -36,6 +39,9 @@ export function registerLaunch(context: vscode.ExtensionContext, services: Servi
     store,
     new RunsView(store, services.display),
     new RecordingStatus(recordings),
+    watchAgentRuns(store, presenter, services.engine),
+    ...offerMcpServer(context, store.root),
+    registerCompare({ ...services, store, presenter, recordings }),
     store.onDidChange(updateContext),
     recordings.onDidChange(updateContext),
     vscode.debug.registerDebugConfigurationProvider(DEBUG_TYPE, new ConfigurationProvider()),

@@ -16,3 +16,8 @@ export function quoteWord(word: string): string {
   }
   return word.includes('"') ? `'${word.replaceAll("'", `'"'"'`)}'` : `"${word}"`;
 }
+
+/** A configuration's name as the object of a verb: `Profile npm start` profiles `npm start`. */
+export function subjectOf(name: string): string {
+  return name.replace(/^(?:Profile|Attach to) (?=\S)/, '');
+}

@@ -1,8 +1,10 @@
 /** What a report asks of the editor and the engine. */
 import * as vscode from 'vscode';
+import type { MeasureName } from '../../catalog/measures';
 import { currentRun } from '../../protocol/report';
 import type { ReportCommand, ReportDefaults, ViewRequest } from '../../protocol/report';
 import type { Shown } from '../../protocol/runs';
+import { openManual } from '../manual';
 import type { Engine } from '../services';
 
 export function readDefaults(): ReportDefaults {
@@ -38,15 +40,18 @@ export async function runCommand(
       await vscode.commands.executeCommand('heatline.profileAgainPrecisely', currentRun(shown));
       break;
     case 'showSourceDiff':
-      await vscode.commands.executeCommand('heatline.showSourceDiff');
+    case 'swapSides':
+    case 'recordMoreRuns':
+      await vscode.commands.executeCommand(`heatline.${command}`);
       break;
     case 'showAccuracy':
-      await vscode.commands.executeCommand(
-        'markdown.showPreview',
-        vscode.Uri.joinPath(extensionUri, 'docs', 'accuracy.md'),
-      );
+      await openManual(extensionUri, 'accuracy.md');
       break;
   }
+}
+
+export async function measureAgain(shown: Shown, measure: MeasureName): Promise<void> {
+  await vscode.commands.executeCommand('heatline.measureAgain', currentRun(shown), measure);
 }
 
 export async function copyText(text: string): Promise<void> {

@@ -7,9 +7,10 @@ import {
   type ViewRequest,
 } from '../../protocol/report';
 import type { Shown } from '../../protocol/runs';
+import type { Overview } from '../../protocol/views';
 import { messageOf, reportFailure } from '../messages';
 import type { Services } from '../services';
-import { answer, copyText, readDefaults, runCommand } from './report-actions';
+import { answer, copyText, measureAgain, readDefaults, runCommand } from './report-actions';
 import { loadReportPage } from './report-html';
 import { FILE_VIEW_TYPES, titleOf } from './report-tabs';
 
@@ -83,6 +84,8 @@ export class ReportPanel {
       }
       case 'copy':
         return copyText(message.text);
+      case 'measure':
+        return measureAgain(this.shown, message.measure);
       case 'command':
         await this.paint();
         return runCommand(message.command, this.shown, this.extensionUri);
@@ -99,8 +102,9 @@ export class ReportPanel {
 
     this.stage = 'opening';
     this.post({ type: 'opening', shown: this.shown });
+    let overviews: Overview[];
     try {
-      await Promise.all(runs.map((run) => engine.open(run)));
+      overviews = await Promise.all(runs.map((run) => engine.open(run)));
     } catch (error) {
       if (isCurrent()) {
         this.stage = 'failed';
@@ -113,8 +117,9 @@ export class ReportPanel {
     }
 
     this.stage = 'open';
-    const known = [restored, display.shown].find((shown) => shown && this.shows(shown));
-    this.postShown(known ?? this.shown);
+    // A page that slept through a reload knows nothing of what was chosen in the editor since.
+    const known = [display.shown, restored].find((shown) => shown && this.shows(shown));
+    this.postShown(known ?? atStart(this.shown, overviews[0]));
     if (this.pendingFunctionId !== undefined) {
       this.showFunction(this.pendingFunctionId);
       this.pendingFunctionId = undefined;
@@ -189,4 +194,9 @@ export class ReportPanel {
       void this.panel.webview.postMessage(message);
     }
   }
+}
+
+/** A run of one test starts on the test's own time. */
+function atStart(shown: Shown, { run }: Overview): Shown {
+  return shown.kind === 'run' && run.testTime ? { ...shown, selection: run.testTime } : shown;
 }

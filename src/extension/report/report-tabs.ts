@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { sideTitle } from '../../presentation/verdict-text';
 import type { Shown } from '../../protocol/runs';
 
 /** The editors of `.heatline` and `.cpuprofile` files. */
@@ -65,5 +66,5 @@ export function reportColumn(current?: vscode.ViewColumn): vscode.ViewColumn {
 export function titleOf(shown: Shown): string {
   return shown.kind === 'run'
     ? `Report: ${shown.run.title}`
-    : `Comparison: ${shown.comparison.head[0].title}`;
+    : `Comparison: ${sideTitle(shown.comparison.head)}`;
 }

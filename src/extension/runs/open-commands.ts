@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Commands } from '../commands';
 import { pickSide } from './pick-runs';
 import { chooseProfileFiles, filesAmong, runOfFiles } from './profile-files';
-import { runsOf } from './run-entry';
+import { repetitionsOf } from './run-entry';
 import { RunNode } from './run-nodes';
 import type { RunPresenter } from './run-presenter';
 import type { RunStore } from './run-store';
@@ -53,9 +53,7 @@ export function openCommands(store: RunStore, presenter: RunPresenter): Commands
     if (files.length !== 2) {
       throw new Error('Select exactly two profiles to compare them.');
     }
-    const [first, second] = await Promise.all(files.map((file) => vscode.workspace.fs.stat(file)));
-    const [base, head] = first.mtime <= second.mtime ? files : files.toReversed();
-    await presenter.showComparison({ base: [runOfFiles([base])], head: [runOfFiles([head])] });
+    await presenter.showInOrder(files.map((file) => runOfFiles([file])));
   }
 
   return {
@@ -74,7 +72,7 @@ export function openCommands(store: RunStore, presenter: RunPresenter): Commands
     compareAsProfiles: (...args) => compareFiles(filesAmong(args)),
     compareWithBaseline: async (node) => {
       if (node instanceof RunNode && store.baseline) {
-        await presenter.showComparison({ base: runsOf(store.baseline), head: node.runs });
+        await presenter.showComparison({ base: repetitionsOf(store.baseline), head: node.runs });
       }
     },
   };

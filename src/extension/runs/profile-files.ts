@@ -3,7 +3,19 @@ import * as vscode from 'vscode';
 import type { RunRef } from '../../protocol/runs';
 
 const FILTERS = {
-  Profiles: ['heatline', 'cpuprofile', 'json', 'gz', 'pprof', 'pb', 'log', 'csv', 'tsv', 'txt'],
+  Profiles: [
+    'heatline',
+    'cpuprofile',
+    'heapprofile',
+    'json',
+    'gz',
+    'pprof',
+    'pb',
+    'log',
+    'csv',
+    'tsv',
+    'txt',
+  ],
   'All Files': ['*'],
 };
 

@@ -15,7 +15,19 @@ const launchSchema = v.object({
 
 const detailsSchema = v.object({
   durationMs: v.number(),
+  testTime: v.optional(
+    v.object({ fromMs: v.number(), toMs: v.number(), threads: v.optional(v.array(v.number())) }),
+  ),
   regions: v.array(v.object({ region: v.number(), title: v.string(), durationMs: v.number() })),
+});
+
+const againstSchema = v.object({
+  /** A git revision or a folder. */
+  ref: v.string(),
+  /** The files that the user chose to run on both sides. */
+  share: v.array(v.string()),
+  /** The folder of the entry with that version's runs. */
+  baseline: v.string(),
 });
 
 const descriptionSchema = v.object({
@@ -24,6 +36,8 @@ const descriptionSchema = v.object({
   startedAt: v.number(),
   collector: v.optional(v.string()),
   launch: v.optional(launchSchema),
+  /** Its runs were recorded in turns with those of another version. */
+  against: v.optional(againstSchema),
   /** The exit code of a program that failed by itself. */
   failedWith: v.optional(v.number()),
   /** Kept while a recording runs. If it is here at the next start, that one was cut off. */
@@ -33,6 +47,7 @@ const descriptionSchema = v.object({
 });
 
 export type Launch = v.InferOutput<typeof launchSchema>;
+export type Against = v.InferOutput<typeof againstSchema>;
 export type RunDetails = v.InferOutput<typeof detailsSchema>;
 export type Description = v.InferOutput<typeof descriptionSchema>;
 
@@ -42,7 +57,7 @@ export interface RunEntry extends Description {
   paths: string[];
 }
 
-export function runsOf({ title, paths }: RunEntry): RunRef[] {
+export function repetitionsOf({ title, paths }: RunEntry): RunRef[] {
   return paths.map((path, index) => ({
     paths: [path],
     title: paths.length > 1 ? `${title}, run ${index + 1}` : title,

@@ -1,9 +1,10 @@
 /** The rows of the Runs view, which its commands are called with. */
 import * as vscode from 'vscode';
-import { counted, timeText } from '../../protocol/figure-text';
+import { PLAIN_LAUNCHER } from '../../catalog/launchers';
+import { counted, timeText } from '../../presentation/figure-text';
 import type { RunRef } from '../../protocol/runs';
 import type { Selection } from '../../protocol/views';
-import { detailsOf, runsOf, type RunEntry } from './run-entry';
+import { detailsOf, repetitionsOf, type RunEntry } from './run-entry';
 
 export class RunNode {
   constructor(
@@ -14,16 +15,21 @@ export class RunNode {
     readonly runs: RunRef[],
     readonly label: string,
     readonly description: string,
-    readonly selection: Selection = {},
+    readonly selection: Selection = detailsOf(entry, runs[0])?.testTime ?? {},
   ) {}
 }
 
 export function entryNode(entry: RunEntry): RunNode {
-  const runs = runsOf(entry);
-  const collector = entry.collector === 'inspector' ? undefined : entry.collector;
+  const runs = repetitionsOf(entry);
+  const collector = isUsualCollector(entry) ? undefined : entry.collector;
   const failure = entry.failedWith && `exit code ${entry.failedWith}`;
   const parts = [startText(entry.startedAt), lengthText(entry, runs), collector, failure];
   return new RunNode('entry', entry, runs, entry.title, parts.filter(Boolean).join(' · '));
+}
+
+/** What `auto` mostly chooses is not worth a word. An entry says `auto` until its run is read. */
+function isUsualCollector({ collector, launch }: RunEntry): boolean {
+  return launch?.configuration.collector === 'auto' && collector !== PLAIN_LAUNCHER;
 }
 
 export function childNodes({ kind, entry, runs }: RunNode): RunNode[] {
@@ -50,9 +56,11 @@ export function startText(startedAt: number): string {
   return start.toLocaleString(vscode.env.language, { ...date, hour: 'numeric', minute: '2-digit' });
 }
 
-/** `1,200 ms`, or `5 × 1,200 ms` for the mean of several. */
+/** `1,200 ms`, or `5 × 1,200 ms` for the mean of several. Of a test, its own time. */
 function lengthText(entry: RunEntry, runs: RunRef[]): string {
-  const durations = runs.flatMap((run) => detailsOf(entry, run)?.durationMs ?? []);
+  const durations = runs
+    .flatMap((run) => detailsOf(entry, run) ?? [])
+    .map(({ testTime, durationMs }) => (testTime ? testTime.toMs - testTime.fromMs : durationMs));
   if (durations.length < runs.length) {
     return runs.length > 1 ? counted(runs.length, 'run') : '';
   }

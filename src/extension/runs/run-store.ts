@@ -13,7 +13,7 @@ export class RunStore implements vscode.Disposable {
   readonly onDidChange = this.changed.event;
   /** Settles once the runs of earlier windows are listed. */
   readonly loaded: Promise<void>;
-  private readonly root: string;
+  readonly root: string;
   private readonly all = new Set<RunEntry>();
   /** Changes reach the disk one at a time, in order. */
   private writing: Promise<unknown> = Promise.resolve();
@@ -80,6 +80,18 @@ export class RunStore implements vscode.Disposable {
     } else {
       await this.delete(entry);
     }
+  }
+
+  /** Lists a folder of the store in which another process has saved a run. */
+  async takeIn(folder: string, title: string): Promise<RunEntry> {
+    await this.loaded;
+    const saved = await readEntry(folder);
+    // It is known already, without a run, if it was being recorded as the window opened.
+    const entry = [...this.all].find((known) => known.folder === folder) ?? saved;
+    entry.paths = saved.paths;
+    this.all.add(entry);
+    await this.update(entry, { title: this.unusedTitle(title) });
+    return entry;
   }
 
   async delete(entry: RunEntry): Promise<void> {

@@ -5,7 +5,9 @@ import type { ExportFormat, RunRef } from '../../protocol/runs';
 import type { Selection } from '../../protocol/views';
 import type { Commands } from '../commands';
 import type { Services } from '../services';
+import { numberedFiles } from './numbered-files';
 import { pickEntry } from './pick-runs';
+import { repetitionsOf } from './run-entry';
 import { RunNode } from './run-nodes';
 import type { RunStore } from './run-store';
 
@@ -66,17 +68,37 @@ export function saveCommands(store: RunStore, { engine, display }: Services): Co
     return { run: node.runs[0], selection: isShown ? shown.selection : node.selection };
   }
 
+  /** With `isWholeEntry`, each run of a repeated launch gets a numbered file. */
   async function write(
-    { run, selection }: Subject,
+    subject: Subject,
     title: string,
     formats: FormatItem[],
+    isWholeEntry = false,
   ): Promise<void> {
-    const item = await vscode.window.showQuickPick(formats, { title, placeHolder: run.title });
-    const target = item && (await askForFile(title, run, item.extension));
-    if (item && target) {
+    // The title in the list is the newest: a run's file and the run on screen keep their first.
+    const entry = store.entryOf(subject.run);
+    const listed = entry && repetitionsOf(entry)[entry.paths.indexOf(subject.run.paths[0])];
+    const run = listed ?? subject.run;
+    const runs = isWholeEntry && entry ? repetitionsOf(entry) : [run];
+    const name = runs.length > 1 && entry ? entry.title : run.title;
+    const placeHolder = runs.length > 1 ? `${name}: ${runs.length} runs, in numbered files` : name;
+    const item = await vscode.window.showQuickPick(formats, { title, placeHolder });
+    const target = item && (await askForFile(title, name, item.extension));
+    const paths = target && (await numberedFiles(target.fsPath, runs.length));
+    if (item && paths) {
       await vscode.window.withProgress(
         { location: vscode.ProgressLocation.Window, title: 'Heatline: writing the file' },
-        () => engine.export(run, selection, item.format, target.fsPath),
+        async () => {
+          for (const [index, each] of runs.entries()) {
+            await engine.export(
+              each,
+              subject.selection,
+              item.format,
+              paths[index],
+              listed && each.title,
+            );
+          }
+        },
       );
       vscode.window.setStatusBarMessage('$(check) Heatline: saved', 4000);
     }
@@ -86,7 +108,8 @@ export function saveCommands(store: RunStore, { engine, display }: Services): Co
     saveRunAs: async (node) => {
       const subject = await subjectFor(node, 'Save Run As');
       if (subject) {
-        await write({ run: subject.run, selection: {} }, 'Save Run As', RUN_FORMATS);
+        const isOneRun = node instanceof RunNode && node.kind !== 'entry';
+        await write({ run: subject.run, selection: {} }, 'Save Run As', RUN_FORMATS, !isOneRun);
       }
     },
     export: async (node) => {
@@ -100,10 +123,10 @@ export function saveCommands(store: RunStore, { engine, display }: Services): Co
 
 async function askForFile(
   title: string,
-  run: RunRef,
+  runTitle: string,
   extension: string,
 ): Promise<vscode.Uri | undefined> {
-  const name = run.title.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-|-$/g, '') || 'run';
+  const name = runTitle.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-|-$/g, '') || 'run';
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
   const defaultUri = vscode.Uri.joinPath(folder, `${name}.${extension}`);
   return vscode.window.showSaveDialog({ title, defaultUri });

@@ -1,6 +1,8 @@
-import { writeAtomically } from '../write-atomically';
+import { writeAtomically } from '../io/write-atomically';
 
-/** A spreadsheet runs a cell that starts so, also after white space. */
+/**
+ * A spreadsheet runs a cell as a formula if it starts with one of these, even after white space.
+ */
 const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
 
 /** The first row's keys are the header. Text stays text in a spreadsheet, and numbers numbers. */

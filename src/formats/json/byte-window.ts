@@ -6,17 +6,32 @@ const PADDING = 32;
 
 /** The part of a stream that has arrived and is still needed. */
 export class ByteWindow {
-  bytes: Buffer;
-  view: DataView;
+  bytes = Buffer.alloc(PADDING);
+  view = new DataView(this.bytes.buffer);
   position = 0;
   end = 0;
   /** How much of the stream came before `bytes`. */
   protected dropped = 0;
 
-  /** While the window has never grown, V8 compiles its arrays as constants. */
-  constructor(capacity: number = 0) {
-    this.bytes = Buffer.alloc(capacity + PADDING);
-    this.view = new DataView(this.bytes.buffer);
+  /** Steps over the byte if it comes next, and tells whether it did. */
+  takeByte(byte: number): boolean {
+    const isNext = this.bytes[this.position] === byte;
+    if (isNext) {
+      this.position++;
+    }
+    return isNext;
+  }
+
+  /** Steps over these bytes if they come next, and tells whether it did. */
+  takeBytes(expected: Uint8Array): boolean {
+    const { bytes, position } = this;
+    for (let index = 0; index < expected.length; index++) {
+      if (bytes[position + index] !== expected[index]) {
+        return false;
+      }
+    }
+    this.position += expected.length;
+    return true;
   }
 
   dropBefore(start: number): void {

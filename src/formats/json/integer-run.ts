@@ -5,38 +5,31 @@ import type { ByteWindow } from './byte-window';
 /** Up to this many digits fit in 32 bits. */
 export const SHORT_DIGITS = 9;
 
-/**
- * One loop fills one kind of array, which V8 compiles best. It is short so that V8 has seen the
- * loop end before it compiles it: otherwise each ending throws the compiled code away.
- */
 const BATCH_LENGTH = 256;
 
 /**
- * Makes a function that, after an element of an array, takes as many more as are short whole numbers
- * with no space between them. This reads nearly all of a long profile. `column` must hold that
- * element: an empty one would keep the batch as its own.
+ * Makes a function to call just after an element of an array. It takes as many more as are short
+ * whole numbers with no space between them, as in `,12,7,1053,`, which is nearly all of a long
+ * profile. They are gathered in batches, as that is quicker than a `push` for each.
+ *
+ * `column` must already hold the first element: an empty one would adopt the batch as its storage.
  */
 export function integerRunTaker(window: ByteWindow): (column: Column<NumberArray>) => void {
   const batch = new Int32Array(BATCH_LENGTH);
   function fillBatch(): number {
-    const { bytes, view } = window;
+    const { bytes } = window;
     let comma = window.position;
     let count = 0;
     while (count < BATCH_LENGTH && bytes[comma] === Byte.COMMA) {
       let at = comma + 1;
       let value = 0;
-      const word = view.getInt32(at, true);
-      const hasLeadingZero = (word & 0xff) === Byte.ZERO;
-      if (isFourDigits(word)) {
-        value = valueOfFourDigits(word);
-        at += 4;
-      }
       let byte = bytes[at];
+      const mostDigits = byte === Byte.ZERO ? 1 : SHORT_DIGITS;
       for (; byte >= Byte.ZERO && byte <= Byte.NINE; byte = bytes[++at]) {
-        value = (Math.imul(value, 10) + byte - Byte.ZERO) | 0;
+        value = value * 10 + (byte - Byte.ZERO);
       }
       const digits = at - comma - 1;
-      if (byte !== Byte.COMMA || digits === 0 || digits > (hasLeadingZero ? 1 : SHORT_DIGITS)) {
+      if (byte !== Byte.COMMA || digits === 0 || digits > mostDigits) {
         break;
       }
       batch[count++] = value;
@@ -47,19 +40,7 @@ export function integerRunTaker(window: ByteWindow): (column: Column<NumberArray
   }
   return (column) => {
     for (let count = fillBatch(); count > 0; count = fillBatch()) {
-      column.append(count === BATCH_LENGTH ? batch : batch.subarray(0, count));
+      column.append(batch.subarray(0, count));
     }
   };
-}
-
-/** A byte above `9` reaches its top bit by the addition, and one below `0` by the subtraction. */
-function isFourDigits(word: number): boolean {
-  return (((word + 0x46464646) | (word - 0x30303030)) & 0x80808080) === 0;
-}
-
-/** The first digit is in the lowest byte. Neighbours are joined into pairs, and then the pairs. */
-function valueOfFourDigits(word: number): number {
-  const digits = word & 0x0f0f0f0f;
-  const pairs = (Math.imul(digits, 10) + (digits >>> 8)) & 0x00ff00ff;
-  return (Math.imul(pairs, 100) + (pairs >>> 16)) & 0xffff;
 }

@@ -1,13 +1,8 @@
-import { CHUNK_BYTES } from '../file-content';
 import { inMebibytes, LIMITS, overLimit } from '../limits';
 import { JsonScanner } from './json-scanner';
 import { OUT_OF_BYTES } from './scalar-scanner';
 
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
-/** More than a node of a profile takes. */
-const AMPLE_BYTES = 4096;
-/** A chunk of a file, and as much again for what is left of the one before. */
-const USUAL_WINDOW_BYTES = 2 * CHUNK_BYTES;
 
 /**
  * Feeds a scanner from a stream. Reading goes in steps, each of which is plain synchronous code.
@@ -15,18 +10,11 @@ const USUAL_WINDOW_BYTES = 2 * CHUNK_BYTES;
  * leave nothing behind until it has read its last token.
  */
 export class JsonStream {
-  readonly scanner: JsonScanner;
+  readonly scanner = new JsonScanner();
   private readonly chunks: AsyncIterator<Uint8Array>;
   private hasEnded = false;
-  private elementStart = 0;
 
-  /** `expectedBytes` is a hint. An element of an array is begun only with `ampleBytes` in hand. */
-  constructor(
-    chunks: AsyncIterable<Uint8Array>,
-    readonly expectedBytes: number = 0,
-    private readonly ampleBytes: number = AMPLE_BYTES,
-  ) {
-    this.scanner = new JsonScanner(Math.min(expectedBytes, USUAL_WINDOW_BYTES));
+  constructor(chunks: AsyncIterable<Uint8Array>) {
     this.chunks = chunks[Symbol.asyncIterator]();
   }
 
@@ -83,32 +71,17 @@ export class JsonStream {
     }
     await this.step(readElement);
     for (;;) {
+      let start = scanner.position;
       try {
-        if (this.readWhileAmple(readElement)) {
-          return;
+        while (scanner.nextElement()) {
+          readElement();
+          start = scanner.position;
         }
-        await this.refill(scanner.position, this.ampleBytes);
+        return;
       } catch (error) {
-        await this.rewindAndRefill(error, this.elementStart);
+        await this.rewindAndRefill(error, start);
       }
     }
-  }
-
-  /**
-   * Tells whether the array has ended. It stops well short of the window's end, because each new
-   * place at which a reader runs out of bytes makes V8 throw its optimised code away.
-   */
-  private readWhileAmple(readElement: () => void): boolean {
-    const { scanner } = this;
-    const lastStart = scanner.end - (this.hasEnded ? 0 : this.ampleBytes);
-    while (scanner.position <= lastStart) {
-      this.elementStart = scanner.position;
-      if (!scanner.nextElement()) {
-        return true;
-      }
-      readElement();
-    }
-    return false;
   }
 
   /** The step's bytes at least double each time, so its attempts add up to linear time. */

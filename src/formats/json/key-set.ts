@@ -7,7 +7,7 @@ const WORDS_PER_KEY = 4;
 interface Spelling<Key> {
   key: Key;
   length: number;
-  /** The offset of the last word. A short key's words overlap, so that all four lie within it. */
+  /** The offset of the last word. */
   last: number;
   words: Int32Array;
 }
@@ -15,9 +15,12 @@ interface Spelling<Key> {
 /**
  * The keys that a reader expects in one kind of object. Spelled the plain way, as `"key":`, they
  * are recognised from their bytes with no string made. Each has 2 to 14 characters.
+ *
+ * The bytes are compared as four 32-bit words. For `hitCount":` those are `hitC`, `ount`, and
+ * `nt":` twice: no word may reach past the colon, so the last ones overlap.
  */
 export class KeySet<const Key extends string> {
-  /** By their first word. Of two keys in one slot, the second takes the slow way. */
+  /** By a hash of the first word. If two keys collide, the second is left to `find`. */
   private readonly slots = new Array<Spelling<Key> | undefined>(1 << SLOT_BITS).fill(undefined);
 
   constructor(private readonly keys: Key[]) {

@@ -3,11 +3,11 @@ import { CLOSE_BRACE } from './byte';
 import type { ByteWindow } from './byte-window';
 
 const WORD_BYTES = 8;
-/** V8 checks both arrays anew in each round of a loop, so four words share one. */
+/** Bytes are compared a block at a time. A block is four words. */
 const BLOCK_BYTES = 32;
 const MOST_OBJECTS = 500_000;
 const NO_RECORD = -1;
-/** The part of an object that picks its guess. In a call frame, that is where the name is. */
+/** The bytes that are hashed to guess which object comes next. A call frame has its name there. */
 const GUESS_START = 16;
 const GUESS_END = 48;
 const GUESSES_PER_SLOT = 2;
@@ -27,9 +27,12 @@ const WORDS = 2;
 
 /**
  * Remembers a number for each flat JSON object, so that the same bytes are parsed once: most of a
- * large profile is a few thousand call frames over and over. The last two objects that began alike
- * are tried first, which needs no string. Their bytes are compared eight at a time, as doubles,
- * which is exact because text never spells NaN or -0.
+ * large profile is a few thousand call frames over and over.
+ *
+ * An object is looked up by its text. Making that string is slow, so the cache first guesses: it
+ * hashes the start of the object, and compares the bytes with those of the last two objects that
+ * had this hash. It compares eight bytes at a time, read as a double. That is exact, because no
+ * text has the bytes of NaN or -0, the only doubles for which `!==` does not follow the bytes.
  */
 export class ObjectCache {
   private readonly guesses: Int32Array;

@@ -41,13 +41,13 @@ export class ScalarScanner extends ByteWindow {
     return first === Byte.QUOTE || first === Byte.LOWER_N ? this.string() : String(this.number());
   }
 
-  /** Of a size at which sums stay finite. */
+  /** Refuses a number so large that a sum of them could overflow. */
   number(): number {
     const value = this.anyNumber();
     return Math.abs(value) <= Number.MAX_SAFE_INTEGER ? value : this.fail(this.position - 1);
   }
 
-  /** Of 32 bits. */
+  /** Refuses all but a whole number that fits in 32 bits. */
   integer(): number {
     const value = this.shortInteger();
     return value >= 0 ? value : this.unusualInteger();

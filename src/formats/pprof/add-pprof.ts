@@ -1,14 +1,16 @@
 import type { Label, Profile as Pprof } from 'pprof-format';
 import { InputError } from '../../model/input-error';
-import { TIME_METRIC, type Metric, type MetricIndex, type ThreadInfo } from '../../model/profile';
-import type { ProfileBuilder } from '../../model/profile-builder';
-import type { SampleList } from '../../model/sample-list';
+import { knowledge, sampledMetric } from '../../model/measurements';
+import { TIME_METRIC, type Metric, type MetricIndex, type Thread } from '../../model/profile';
+import type { ProfileBuilder, ThreadBuilder } from '../../model/profile-builder';
 import * as Convention from './conventions';
 import { PprofStacks } from './pprof-stacks';
 import { PprofTables, type Damaged } from './pprof-tables';
 
 const COUNT_TYPES = [Convention.SAMPLES_TYPE, 'sample'];
 const TIME_TYPES = [Convention.TIME_TYPE, 'cpu'];
+/** In Go's profiles of blocking and of locks, where many goroutines wait at once. */
+const WAITING_TYPE = 'delay';
 const THREAD_LABELS = [Convention.THREAD_LABEL, 'thread name'];
 const UNITS_PER_MS = new Map([
   ['nanoseconds', Convention.NANOSECONDS_PER_MS],
@@ -24,25 +26,32 @@ interface ValueColumn {
   divisor: number;
 }
 
-export function addPprof(pprof: Pprof, builder: ProfileBuilder, damaged: Damaged): void {
+export function addPprof(
+  pprof: Pprof,
+  path: string,
+  builder: ProfileBuilder,
+  damaged: Damaged,
+): void {
   const tables = new PprofTables(pprof, damaged);
   const types = pprof.sampleType.map(({ type }) => tables.string(type));
   if (types.length === 0 || pprof.sample.some(({ value }) => value.length !== types.length)) {
     throw damaged('its values do not match their types');
   }
-  // A negative number comes out of the decoder as its unsigned twin.
+  // The decoder reads 64-bit values as unsigned, so a negative one comes out as 2^63 or more.
   if (pprof.sample.some(({ value }) => value.some((number) => number >= 2 ** 63))) {
     throw new InputError('This pprof file is a difference of two profiles; open one of those.');
   }
   const countIndex = types.findIndex((type) => COUNT_TYPES.includes(type));
   const columns = addMetrics(tables, types, countIndex, builder);
-  const stacks = new PprofStacks(tables, builder);
-  const lists = new Map<string, SampleList>();
+  const stacks = new PprofStacks(tables, builder, path);
+  const knows = knowledge({ time: false, sampleCounts: countIndex >= 0 });
+  const threads = new Map<string, ThreadBuilder>();
   for (const { locationId, value, label } of pprof.sample) {
     const info = threadOf(label, tables);
     const key = `${info.pid} ${info.process} ${info.name}`;
-    const list = lists.get(key) ?? builder.addThread(info).samples;
-    lists.set(key, list);
+    const thread = threads.get(key) ?? builder.addThread(info, knows);
+    threads.set(key, thread);
+    const list = thread.samples;
     const row = list.add(stacks.add(locationId));
     if (countIndex >= 0) {
       list.count.set(row, Number(value[countIndex]));
@@ -51,12 +60,12 @@ export function addPprof(pprof: Pprof, builder: ProfileBuilder, damaged: Damaged
       list.valuesOf(metric).set(row, Number(value[index]) / divisor);
     }
   }
-  const { positions } = stacks;
-  builder.declareKnowledge({ positions, time: false, sampleCounts: countIndex >= 0 });
+  threads.forEach((thread) => (thread.knows = { ...knows, positions: stacks.positions }));
   if (stacks.hasOnlyFunctions) {
-    builder.warn(
-      'This pprof file gives functions but no lines; profile with `lineNumbers: true` to get them.',
-    );
+    const advice = tables.isFromPyroscope
+      ? "Pyroscope's agent records none, so use `heatline record` to get them"
+      : 'profile with `lineNumbers: true` to get them';
+    builder.warn(`This pprof file gives functions but no lines; ${advice}.`);
   }
 }
 
@@ -76,10 +85,12 @@ function addMetrics(
     }
     const unit = tables.string(sampleType[index].unit);
     const divisor = UNITS_PER_MS.get(unit);
-    const metric: Metric = { name: type, unit: unit === 'bytes' ? 'bytes' : 'count' };
-    if (divisor !== undefined) {
-      metric.unit = 'ms';
-      metric.name = index === timeIndex ? TIME_METRIC.name : type;
+    const metric: Metric =
+      divisor === undefined
+        ? sampledMetric(type, unit === 'bytes' ? 'bytes' : 'count')
+        : sampledMetric(index === timeIndex ? TIME_METRIC.name : type, 'ms');
+    if (type === WAITING_TYPE) {
+      metric.addsUp = 'overlapping';
     }
     if (comments.includes(Convention.SEPARATE_SAMPLES_COMMENT + type)) {
       metric.separateSamples = true;
@@ -88,8 +99,8 @@ function addMetrics(
   });
 }
 
-function threadOf(labels: Label[], tables: PprofTables): ThreadInfo {
-  const info: ThreadInfo = { name: 'main' };
+function threadOf(labels: Label[], tables: PprofTables): Thread {
+  const info: Thread = { name: 'main' };
   for (const { key, str, num } of labels) {
     const name = tables.string(key);
     if (THREAD_LABELS.includes(name)) {

@@ -6,6 +6,6 @@ export const TIME_TYPE = 'wall';
 export const THREAD_LABEL = 'thread';
 export const PROCESS_LABEL = 'process';
 export const PID_LABEL = 'pid';
-/** A comment that starts so ends in the name of a metric that has its own samples. */
+/** The prefix of a pprof comment that names a metric with samples of its own. */
 export const SEPARATE_SAMPLES_COMMENT = 'sampled separately: ';
 export const NANOSECONDS_PER_MS = 1e6;

@@ -1,7 +1,14 @@
 import { emptyTableToken, Profile as Pprof, StringTable } from 'pprof-format';
 import type { LabelInput, ProfileInput, SampleInput } from 'pprof-format';
 import { NONE, TIME_METRIC } from '../../model/profile';
-import type { Metric, Profile, SampleTable, StackIndex, Thread } from '../../model/profile';
+import type {
+  Measurement,
+  Metric,
+  Profile,
+  SampleTable,
+  StackIndex,
+  Thread,
+} from '../../model/profile';
 import * as Convention from './conventions';
 
 const UNIT_NAMES: Record<Metric['unit'], string> = {
@@ -23,33 +30,37 @@ interface Sum {
  * Each sample spells out its whole stack, which is too much to hold as objects all at once.
  * Protobuf messages that follow each other merge, so the samples come in parts.
  */
-export function* encodePprof(profile: Profile): Generator<Uint8Array> {
+export function* encodePprof(profile: Profile, measurement: Measurement): Generator<Uint8Array> {
   const strings = new StringTable();
   const labels = profile.threads.map((thread) => labelsOf(thread, strings));
   yield new Pprof({
-    ...describeValues(profile, strings),
+    ...describeValues(profile, measurement, strings),
     ...describeCode(profile, strings),
     stringTable: strings,
   }).encode();
 
-  for (const [thread, { samples }] of profile.threads.entries()) {
-    const sums = sumByStack(samples, profile.metrics);
+  for (const { thread, samples } of measurement.tracks) {
+    const sums = sumByStack(samples, measurement.metrics);
     for (let first = 0; first < sums.length; first += SAMPLES_PER_PART) {
       const sample = sums
         .slice(first, first + SAMPLES_PER_PART)
-        .map((sum) => ({ ...toSample(sum, profile), label: labels[thread] }));
+        .map((sum) => ({ ...toSample(sum, profile, measurement), label: labels[thread] }));
       yield new Pprof({ sample, stringTable: new StringTable(emptyTableToken) }).encode();
     }
   }
 }
 
 /** A metric that no sample has a value for is left out: zeros would pass for measurements. */
-function knownMetrics({ metrics, threads }: Profile): Metric[] {
-  return metrics.filter((_, metric) => threads.some(({ samples }) => samples.values[metric]));
+function knownMetrics({ metrics, tracks }: Measurement): Metric[] {
+  return metrics.filter((_, metric) => tracks.some(({ samples }) => samples.values[metric]));
 }
 
-function describeValues(profile: Profile, strings: StringTable): ProfileInput {
-  const metrics = knownMetrics(profile);
+function describeValues(
+  profile: Profile,
+  measurement: Measurement,
+  strings: StringTable,
+): ProfileInput {
+  const metrics = knownMetrics(measurement);
   const typeOf = ({ name }: Metric): string =>
     name === TIME_METRIC.name ? Convention.TIME_TYPE : name;
   const types = metrics.map((metric) => ({
@@ -60,7 +71,7 @@ function describeValues(profile: Profile, strings: StringTable): ProfileInput {
   const startedAt = Date.parse(profile.run.startedAt ?? '') || 0;
   const interval = metrics.at(0)?.unit === 'ms' ? profile.run.intervalMicroseconds : undefined;
   return {
-    sampleType: profile.knows.sampleCounts ? [counts, ...types] : types,
+    sampleType: measurement.knows.sampleCounts ? [counts, ...types] : types,
     defaultSampleType: types.at(0)?.type,
     periodType: types.at(0) ?? counts,
     period: Math.round(1000 * (interval ?? 0)),
@@ -124,13 +135,17 @@ function sumByStack(samples: SampleTable, metrics: Metric[]): Sum[] {
   return [...sums.values()];
 }
 
-function toSample({ stack, count, values }: Sum, profile: Profile): SampleInput {
-  const { stacks, metrics, knows } = profile;
+function toSample(
+  { stack, count, values }: Sum,
+  { stacks }: Profile,
+  measurement: Measurement,
+): SampleInput {
+  const { metrics, knows } = measurement;
   const locationId = [];
   for (let row = stack; row !== NONE; row = stacks.parent[row]) {
     locationId.push(stacks.frame[row] + 1);
   }
-  const value = knownMetrics(profile).map((metric) => {
+  const value = knownMetrics(measurement).map((metric) => {
     const scale = metric.unit === 'ms' ? Convention.NANOSECONDS_PER_MS : 1;
     return Math.round(scale * values[metrics.indexOf(metric)]);
   });

@@ -3,16 +3,22 @@ import type { PprofTables } from './pprof-tables';
 /** `@datadog/pprof` names an anonymous function after its position. */
 export const ANONYMOUS_NAME = /^\(anonymous:L#(\d+)(?::C#(\d+))?\)$/;
 const TOP_LEVEL_NAME = '(anonymous:L#1:C#1)';
-/** Functions of one name in one file share an entry, so a few have several lines in any case. */
+/**
+ * Two functions with the same name and file share one pprof entry. So up to this share of entries
+ * may have several lines even in a file that gives only function starts.
+ */
 const SHARE_OF_NAMESAKES = 0.1;
 
 /**
- * In pprof a line is where the code was. But unless they run with `lineNumbers: true`, Node's
- * pprof libraries put the function's first line there, and the file does not say which they did.
- * Taking those for samples would paint all of a function's heat on its heading, so in doubt the
- * answer is yes.
+ * Whether the file's lines are where functions start, not where samples fell. Node's pprof
+ * libraries write function starts unless they run with `lineNumbers: true`, and the file does not
+ * say which it has. In doubt the answer is yes: a start taken for a sampled line would get all of
+ * its function's heat.
  */
 export function linesAreFunctionStarts(tables: PprofTables): boolean {
+  if (tables.isFromPyroscope) {
+    return true;
+  }
   const { mapping, function: functions, sample } = tables.pprof;
   if (mapping.length > 0 || functions.some(({ startLine }) => startLine > 0)) {
     return false;

@@ -1,8 +1,8 @@
 import { Profile as Pprof } from 'pprof-format';
 import { InputError } from '../../model/input-error';
-import { collectBytes } from '../collect-bytes';
+import { collectBytes } from '../io/collect-bytes';
 import type { Format } from '../format';
-import { LIMITS } from '../limits';
+import { LIMITS, overLimit } from '../limits';
 import { addPprof } from './add-pprof';
 
 const VARINT = 0;
@@ -20,12 +20,17 @@ export const pprofFormat: Format = {
   recognises: (head) =>
     walkFields(head, TELLING_FIELDS).fields === TELLING_FIELDS && head.some(isControlByte),
 
-  async read({ path, chunks }, builder) {
-    const bytes = await collectBytes(chunks, LIMITS.pprofBytes);
+  async read(input, builder) {
+    const { path } = input;
+    const bytes = await collectBytes(input, LIMITS.pprofBytes);
     const damaged = (fault: string): InputError =>
       new InputError(`${path} is a damaged or incomplete pprof file (${fault}); copy it again.`);
-    // The decoder would take the stump of a last field for the whole of it.
-    if (walkFields(bytes, Infinity).end > bytes.length) {
+    const { fields, end } = walkFields(bytes, LIMITS.pprofEntries + 1);
+    if (fields > LIMITS.pprofEntries) {
+      throw overLimit(`has more than ${LIMITS.pprofEntries / 1e6} million entries in this format`);
+    }
+    // The decoder does not notice a last field that is cut off, so check for that here.
+    if (end > bytes.length) {
       throw damaged('it ends in the middle of a field');
     }
     let pprof: Pprof;
@@ -34,11 +39,11 @@ export const pprofFormat: Format = {
     } catch {
       throw damaged('it cannot be decoded');
     }
-    addPprof(pprof, builder, damaged);
+    addPprof(pprof, path, builder, damaged);
   },
 };
 
-/** Text has none, so that it cannot pass for protobuf by chance. */
+/** Protobuf has such bytes and text has none, which keeps text from passing for protobuf. */
 function isControlByte(byte: number): boolean {
   return byte < 0x09;
 }

@@ -5,9 +5,12 @@ import { addPlaceholder } from '../placeholders';
 import { addFunction, NO_SCRIPT_ID, type ScriptLookup } from '../v8/call-frame';
 import { importedScripts } from '../v8/imported-scripts';
 import { ANONYMOUS_NAME, linesAreFunctionStarts } from './line-meaning';
-import { position, type Call, type Numeric, type PprofTables } from './pprof-tables';
+import { position, type PprofFrame, type Numeric, type PprofTables } from './pprof-tables';
 
-/** What `@datadog/pprof` renames, and the frame that it puts above those: V8 has none there. */
+/**
+ * V8's names for the frames that `@datadog/pprof` writes. It renames the garbage collector, and
+ * adds a `Node.js` frame as the caller. That frame counts as the root, which the model leaves out.
+ */
 const V8_NAMES = new Map([
   ['Garbage Collection', '(garbage collector)'],
   ['Node.js', '(root)'],
@@ -23,12 +26,13 @@ export class PprofStacks {
   constructor(
     private readonly tables: PprofTables,
     private readonly builder: ProfileBuilder,
+    path: string,
   ) {
     this.hasOnlyFunctions = linesAreFunctionStarts(tables);
-    this.scriptOf = importedScripts(
-      builder,
-      tables.calls.map(({ file }) => file),
-    );
+    this.scriptOf = importedScripts(builder, {
+      urls: tables.calls.map(({ file }) => file),
+      source: path,
+    });
   }
 
   /** Of the stacks added so far. */
@@ -66,7 +70,7 @@ export class PprofStacks {
     return frames;
   }
 
-  private addFrame(call: Call): FrameIndex {
+  private addFrame(call: PprofFrame): FrameIndex {
     const { builder, hasOnlyFunctions } = this;
     const anonymous = hasOnlyFunctions ? ANONYMOUS_NAME.exec(call.name) : null;
     const name = call.file === '' ? (V8_NAMES.get(call.name) ?? call.name) : call.name;

@@ -1,10 +1,11 @@
 import type { Function as PprofFunction, Line, Location, Profile as Pprof } from 'pprof-format';
+import { isFromPyroscope, withoutPyroscopeName } from './pyroscope-names';
 
 export type Numeric = number | bigint;
 export type Damaged = (fault: string) => Error;
 
 /** A line of a location, with its function looked up. */
-export interface Call {
+export interface PprofFrame {
   func: PprofFunction;
   name: string;
   file: string;
@@ -14,14 +15,15 @@ export interface Call {
 
 /** Follows the references between the tables of a pprof file. */
 export class PprofTables {
-  private readonly callsOfLocation = new Map<number | bigint, Call[]>();
+  readonly isFromPyroscope: boolean;
+  private readonly callsOfLocation = new Map<number | bigint, PprofFrame[]>();
 
   constructor(
     readonly pprof: Pprof,
     private readonly damaged: Damaged,
   ) {
     const functions = new Map(pprof.function.map((func) => [func.id, func]));
-    const toCall = ({ functionId, line, column }: Line): Call => {
+    const toCall = ({ functionId, line, column }: Line): PprofFrame => {
       const func = functions.get(functionId);
       if (!func) {
         throw damaged('a function is missing');
@@ -32,14 +34,20 @@ export class PprofTables {
     pprof.location.forEach(({ id, line }: Location) => {
       this.callsOfLocation.set(id, line.map(toCall));
     });
+    this.isFromPyroscope = isFromPyroscope(this.calls);
+    if (this.isFromPyroscope) {
+      for (const [id, calls] of this.callsOfLocation) {
+        this.callsOfLocation.set(id, calls.map(withoutPyroscopeName));
+      }
+    }
   }
 
-  get calls(): Call[] {
+  get calls(): PprofFrame[] {
     return [...this.callsOfLocation.values()].flat();
   }
 
   /** Innermost first: all but the last were inlined. None for an address with no symbol. */
-  callsAt(locationId: Numeric): Call[] {
+  callsAt(locationId: Numeric): PprofFrame[] {
     const calls = this.callsOfLocation.get(locationId);
     if (!calls) {
       throw this.damaged('a location is missing');

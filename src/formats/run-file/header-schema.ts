@@ -8,8 +8,11 @@ const optionalString = v.optional(v.string());
 const optionalNumber = v.optional(v.number());
 
 const run = v.object({
+  origin: v.picklist(['recorded', 'imported']),
   title: optionalString,
   collector: optionalString,
+  fallbackReason: optionalString,
+  tiersTurnedOff: v.optional(strings),
   command: v.optional(strings),
   cwd: optionalString,
   nodeVersion: optionalString,
@@ -18,23 +21,59 @@ const run = v.object({
   startedAt: optionalString,
   intervalMicroseconds: optionalNumber,
   exitCode: optionalNumber,
+  cutShort: v.optional(v.picklist(['stopped', 'damaged'])),
+  cpuMs: optionalNumber,
+  turn: optionalString,
+  copy: v.optional(v.object({ folder: v.pipe(v.string(), v.nonEmpty()), original: v.string() })),
   resultFolder: optionalString,
+  testTime: v.optional(
+    v.object({ fromMs: v.number(), toMs: v.number(), threads: v.optional(v.array(index)) }),
+  ),
 });
 
 const knows = v.object({
   positions: v.picklist(POSITION_LEVELS),
+  rawTicks: v.boolean(),
   time: v.boolean(),
   stacks: v.boolean(),
   sampleCounts: v.boolean(),
   vmStates: v.boolean(),
   deopts: v.boolean(),
-  originalPositions: v.boolean(),
+});
+
+const thread = v.object({
+  name: v.string(),
+  process: optionalString,
+  pid: optionalNumber,
+  entry: optionalString,
+  nodeVersion: optionalString,
+  nodeFlags: v.optional(strings),
+  eventLoop: v.optional(
+    v.object({
+      longTurns: v.array(v.object({ start: v.number(), end: v.number() })),
+      lastTurn: v.number(),
+    }),
+  ),
+  waitsSampledSince: optionalNumber,
+  memory: v.optional(
+    v.array(
+      v.object({
+        time: v.number(),
+        heapUsed: v.number(),
+        external: optionalNumber,
+        rss: optionalNumber,
+      }),
+    ),
+  ),
 });
 
 const metric = v.object({
   name: v.string(),
   unit: v.picklist(['ms', 'count', 'bytes']),
+  addsUp: v.picklist(['sampled', 'overlapping']),
+  reads: v.picklist(['duration', 'memory', 'events']),
   separateSamples: v.optional(v.boolean()),
+  isWaiting: v.optional(v.boolean()),
 });
 
 /** Checks a header's shape, and puts each block in the place of the reference to it. */
@@ -64,12 +103,22 @@ export function headerSchema(blocks: Buffer[]): v.GenericSchema<unknown, Profile
     entryPoint: v.nullable(int32),
     code: v.nullable(int32),
     codeOffset: v.nullable(int32),
+    waits: v.optional(
+      v.object({
+        duration: float64,
+        idle: float64,
+        call: int32,
+        innerCall: int32,
+        inner: float64,
+        isOpen: uint8,
+      }),
+    ),
   });
+  const track = { thread: index, knows, samples };
   return v.object({
     run,
-    knows,
+    hasOriginalPositions: v.boolean(),
     warnings: strings,
-    metrics: v.array(metric),
     startTime: v.number(),
     endTime: v.number(),
     scripts: v.array(
@@ -77,6 +126,7 @@ export function headerSchema(blocks: Buffer[]): v.GenericSchema<unknown, Profile
         url: v.string(),
         text: v.optional(text),
         sourceMapUrl: optionalString,
+        isSuperseded: v.optional(v.boolean()),
         file: optionalString,
       }),
     ),
@@ -101,12 +151,23 @@ export function headerSchema(blocks: Buffer[]): v.GenericSchema<unknown, Profile
       column: int32,
       tier: uint8,
       lineGap: uint8,
+      endLine: v.optional(int32),
     }),
-    stacks: v.object({ length: index, frame: int32, parent: int32 }),
-    threads: v.array(
-      v.object({ name: v.string(), process: optionalString, pid: optionalNumber, samples }),
+    stacks: v.object({
+      length: index,
+      frame: int32,
+      parent: int32,
+      inferredCaller: v.optional(int32),
+    }),
+    threads: v.array(thread),
+    measurements: v.array(
+      v.object({
+        metrics: v.array(metric),
+        knows,
+        tracks: v.array(v.object(track)),
+        regions: v.array(v.object({ ...track, title: v.string() })),
+      }),
     ),
-    regions: v.array(v.object({ title: v.string(), thread: index, samples })),
     deopts: v.array(
       v.object({ frame: index, thread: index, time: v.number(), reason: v.string() }),
     ),

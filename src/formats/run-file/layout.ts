@@ -5,7 +5,7 @@
  */
 
 export const SIGNATURE = 'heatline-run ';
-export const VERSION = 1;
+export const VERSION = 2;
 export const SIZE_BYTES = 4;
 
 /** Little-endian, as on every platform that the editor runs on. */

@@ -1,36 +1,43 @@
-import { promisify } from 'node:util';
-import { constants, inflate } from 'node:zlib';
 import * as v from 'valibot';
 import { InputError } from '../../model/input-error';
 import type { Profile } from '../../model/profile';
-import { collectBytes } from '../collect-bytes';
-import { inMebibytes, LIMITS, overLimit } from '../limits';
+import { collectBytes } from '../io/collect-bytes';
+import type { FormatInput } from '../format';
+import { LIMITS } from '../limits';
 import { findFault } from './find-fault';
 import { headerSchema } from './header-schema';
-import { SIGNATURE, SIZE_BYTES, VERSION } from './layout';
+import { SIGNATURE, VERSION } from './layout';
+import { MIGRATIONS } from './migrations';
+import { damagedRun, readBlocks } from './read-blocks';
 
-export async function readRun(
-  chunks: AsyncIterable<Uint8Array>,
-  signal?: AbortSignal,
-): Promise<Profile> {
-  const file = await collectBytes(chunks, LIMITS.runBytes);
+export async function readRun(input: FormatInput): Promise<Profile> {
+  const file = await collectBytes(input, LIMITS.runBytes);
   const firstBlock = file.indexOf('\n') + 1;
-  checkVersion(file.toString('latin1', SIGNATURE.length, firstBlock - 1));
-  const blocks = await readBlocks(file, firstBlock, signal);
-  const header = v.safeParse(headerSchema(blocks), parseHeader(blocks[0]), { abortEarly: true });
-  if (!header.success) {
-    throw damaged(`${v.getDotPath(header.issues[0]) ?? 'its header'} cannot be read`);
-  }
-  const fault = findFault(header.output);
+  const version = checkVersion(file.toString('latin1', SIGNATURE.length, firstBlock - 1));
+  const blocks = await readBlocks(file.subarray(firstBlock), input.signal);
+  const header = MIGRATIONS.slice(version - 1).reduce(
+    (older, migration) => parsed(migration, older),
+    parseHeader(blocks[0]),
+  );
+  const profile = parsed(headerSchema(blocks), header);
+  const fault = findFault(profile);
   if (fault) {
-    throw damaged(`its ${fault} do not add up`);
+    throw damagedRun(`its ${fault} do not add up`);
   }
-  return header.output;
+  return profile;
 }
 
-function checkVersion(version: string): void {
+function parsed<Output>(schema: v.GenericSchema<unknown, Output>, header: unknown): Output {
+  const result = v.safeParse(schema, header, { abortEarly: true });
+  if (!result.success) {
+    throw damagedRun(`${v.getDotPath(result.issues[0]) ?? 'its header'} cannot be read`);
+  }
+  return result.output;
+}
+
+function checkVersion(version: string): number {
   if (!/^[1-9]\d{0,8}$/.test(version)) {
-    throw damaged('it has no version');
+    throw damagedRun('it has no version');
   }
   if (Number(version) > VERSION) {
     throw new InputError(
@@ -38,45 +45,13 @@ function checkVersion(version: string): void {
         'update Heatline to open it.',
     );
   }
-}
-
-async function readBlocks(file: Buffer, start: number, signal?: AbortSignal): Promise<Buffer[]> {
-  const blocks = [];
-  let room = LIMITS.runBytes;
-  let position = start;
-  do {
-    signal?.throwIfAborted();
-    const data = position + SIZE_BYTES;
-    position = data > file.length ? Infinity : data + file.readUInt32LE(position);
-    if (position > file.length) {
-      throw damaged('it is incomplete');
-    }
-    const block = await unpack(file.subarray(data, position), room);
-    room -= block.length;
-    blocks.push(block);
-  } while (position < file.length);
-  return blocks;
-}
-
-async function unpack(stored: Buffer, room: number): Promise<Buffer> {
-  const chunkSize = Math.max(constants.Z_DEFAULT_CHUNK, stored.length);
-  try {
-    return await promisify(inflate)(stored, { chunkSize, maxOutputLength: room + 1 });
-  } catch (error) {
-    throw error instanceof RangeError
-      ? overLimit(`unpacks to more than ${inMebibytes(LIMITS.runBytes)}`)
-      : damaged('a block cannot be unpacked');
-  }
+  return Number(version);
 }
 
 function parseHeader(block: Buffer): unknown {
   try {
     return JSON.parse(block.toString());
   } catch {
-    throw damaged('its header is not JSON');
+    throw damagedRun('its header is not JSON');
   }
-}
-
-function damaged(fault: string): InputError {
-  return new InputError(`This run is damaged (${fault}); copy it again or record a new one.`);
 }

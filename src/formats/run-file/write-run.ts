@@ -1,13 +1,26 @@
 import { promisify } from 'node:util';
 import { constants, deflate } from 'node:zlib';
 import type { Profile } from '../../model/profile';
-import { writeAtomically } from '../write-atomically';
+import { writeAtomically } from '../io/write-atomically';
 import { COLUMN_TYPES, SIGNATURE, SIZE_BYTES, VERSION } from './layout';
 import type { BlockReference, BlockType } from './layout';
 
+/**
+ * How many blocks are compressed side by side on the thread pool: a recording's exit waits for
+ * this. Each takes 256 kB while it lasts, however small it is.
+ */
+const LANES = 4;
+
 export async function writeRun(profile: Profile, path: string): Promise<void> {
-  // Blocks are compressed side by side on the thread pool: a recording's exit waits for this.
-  const blocks = await Promise.all(splitIntoBlocks(profile).map(store));
+  const blocks = splitIntoBlocks(profile);
+  // Each lane takes the next block from the one iterator, and replaces it by its stored form.
+  const waiting = blocks.entries();
+  const lane = async (): Promise<void> => {
+    for (const [index, block] of waiting) {
+      blocks[index] = await store(block);
+    }
+  };
+  await Promise.all(Array.from({ length: LANES }, lane));
   await writeAtomically(path, [`${SIGNATURE}${VERSION}\n`, ...blocks]);
 }
 
@@ -48,7 +61,7 @@ function typeOfColumn(column: ArrayBufferView): BlockType {
 async function store(block: Uint8Array): Promise<Uint8Array> {
   const data = await promisify(deflate)(block, {
     level: constants.Z_BEST_SPEED,
-    chunkSize: Math.max(constants.Z_DEFAULT_CHUNK, block.length >> 1),
+    chunkSize: constants.Z_MIN_CHUNK + (block.length >> 1),
   });
   const size = Buffer.alloc(SIZE_BYTES);
   size.writeUInt32LE(data.length);

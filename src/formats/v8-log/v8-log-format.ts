@@ -2,9 +2,9 @@ import { basename } from 'node:path';
 import { InputError } from '../../model/input-error';
 import type { ProfileBuilder } from '../../model/profile-builder';
 import type { Format, FormatInput } from '../format';
-import { parseLogName } from './log-name';
-import { damageWarnings, LogReader } from './log-reader';
-import { NativeSymbols } from './native-symbols';
+import { parseLogName } from './folder/log-name';
+import { damageWarnings, LOG_KNOWLEDGE, LogReader } from './log-reader';
+import { NativeSymbols } from './native/native-symbols';
 import { SHORT_BUILTIN_CALLS } from './v8-versions';
 
 /** A log starts with its version. The other records let one open whose first lines are lost. */
@@ -34,19 +34,17 @@ async function readLog(input: FormatInput, builder: ProfileBuilder): Promise<voi
     splitter.write(chunk);
   }
   if (!reader.hasSamples) {
-    throw new InputError(
-      splitter.damagedRecords > 0
-        ? `${name} is a V8 log with damaged records and no sound sample; use the file as V8 wrote it.`
-        : `${name} is a V8 log without samples; record one with \`node --prof\` and let it run longer.`,
-    );
+    throw new InputError(`${name} is a V8 log ${whyNoSamples(reader)}.`);
   }
-  await reader.publish({ name: log.mark?.name ?? name, process: log.mark?.process ?? 'node', pid });
-
-  builder.declareKnowledge({
-    positions: log.hasPositions ? 'every-frame' : 'function',
-    vmStates: true,
-    deopts: reader.hasDeopts,
-  });
+  const positions = log.hasPositions ? 'every-frame' : 'function';
+  const thread = {
+    name: log.mark?.name ?? name,
+    process: log.mark?.process ?? 'node',
+    pid,
+    nodeVersion: log.mark?.nodeVersion,
+    nodeFlags: log.mark?.nodeFlags,
+  };
+  await reader.publish(thread, { ...LOG_KNOWLEDGE, positions, deopts: reader.hasDeopts });
   if (!log.hasPositions) {
     builder.warn(
       'This V8 log has no source positions, so it gives functions but no lines; ' +
@@ -56,11 +54,14 @@ async function readLog(input: FormatInput, builder: ProfileBuilder): Promise<voi
   warnOfSkippedFunctions(builder, reader, name);
   damageWarnings(name, splitter.damagedRecords).forEach((warning) => builder.warn(warning));
   if (splitter.endsMidRecord) {
-    builder.warn(`${name} is cut off in the middle of a record; all before it was read.`);
+    builder.warnOfLoss(`${name} is cut off in the middle of a record; all before it was read.`);
   }
 }
 
-/** Only a log with Heatline's mark is known to have been written without the fault. */
+/**
+ * Warns of the fault described at `SHORT_BUILTIN_CALLS`. Heatline turns that flag off, so a log
+ * with its thread mark is free of the fault. Any other log may have it.
+ */
 function warnOfSkippedFunctions(builder: ProfileBuilder, reader: LogReader, name: string): void {
   const { log, interpretedShare } = reader;
   const mayHaveFault =
@@ -72,4 +73,13 @@ function warnOfSkippedFunctions(builder: ProfileBuilder, reader: LogReader, name
         `--no-${SHORT_BUILTIN_CALLS}; \`heatline record --collector precise\` avoids that.`,
     );
   }
+}
+
+function whyNoSamples({ splitter }: LogReader): string {
+  if (splitter.damagedRecords > 0) {
+    return 'with damaged records and no sound sample; use the file as V8 wrote it';
+  }
+  return splitter.endsMidRecord
+    ? 'that is cut off before its first sample; copy or record it again'
+    : 'without samples; record one with `node --prof` and let it run longer';
 }

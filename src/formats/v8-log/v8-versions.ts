@@ -5,8 +5,9 @@ export const LOGGING = 'logging';
 export type TickState = VmState | typeof LOGGING;
 
 /**
- * Makes V8 copy its builtins. Node 20's stack walk looks for the bytecode handlers in the copy while
- * the originals run, and so skips the function that is being interpreted.
+ * With this flag, V8 keeps a second copy of its builtins. Node 20's stack walk looks for the
+ * interpreter's bytecode handlers in the copy, but it is the originals that run. So it misses the
+ * function being interpreted, and the tick goes to that function's caller.
  */
 export const SHORT_BUILTIN_CALLS = 'short-builtin-calls';
 
@@ -23,6 +24,8 @@ export interface V8Dialect {
   misleadingOptimisations: string[];
   /** Whether ticks of a waiting thread are left out unless `--prof-include-idle` is given. */
   omitsIdleTicks: boolean;
+  /** Whether TurboFan's code tells the position of what it allocates itself. */
+  positionsAllocations: boolean;
 }
 
 const NODE_20: V8Dialect = {
@@ -48,9 +51,15 @@ const NODE_20: V8Dialect = {
   tiersWithoutPositions: [Tier.Sparkplug, Tier.Maglev],
   misleadingOptimisations: [SHORT_BUILTIN_CALLS],
   omitsIdleTicks: false,
+  positionsAllocations: false,
 };
 
-const NODE_22: V8Dialect = { ...NODE_20, since: [12, 4], misleadingOptimisations: [] };
+const NODE_22: V8Dialect = {
+  ...NODE_20,
+  since: [12, 4],
+  misleadingOptimisations: [],
+  positionsAllocations: true,
+};
 
 const NODE_23: V8Dialect = { ...NODE_22, since: [12, 5], states: [...NODE_22.states, LOGGING] };
 
@@ -59,12 +68,20 @@ const NODE_26: V8Dialect = {
   since: [14, 6],
   states: [...NODE_23.states, VmState.Idle],
   tiersWithoutPositions: [],
-  // After a peeled first round, the whole body of the loop has the position of the loop's head.
+  // When Maglev peels off a loop's first round, the whole body gets the position of the loop's
+  // head.
   misleadingOptimisations: ['maglev-loop-peeling'],
   omitsIdleTicks: true,
 };
 
 const DIALECTS = [NODE_20, NODE_22, NODE_23, NODE_26];
+
+/** The V8 of Node 26. A later one may number its states or mark its tiers in another way. */
+const NEWEST_KNOWN = [14, 6];
+
+export function isNewerThanKnown(major: number, minor: number): boolean {
+  return major > NEWEST_KNOWN[0] || (major === NEWEST_KNOWN[0] && minor > NEWEST_KNOWN[1]);
+}
 
 /** The flag that turns a tier on. `--no-` before it turns the tier off. */
 export function flagNameOf(tier: Tier): string {

@@ -15,7 +15,6 @@ export function addCpuProfile(
   list: SampleList,
   scriptOf: ScriptLookup,
 ): void {
-  builder.declareKnowledge({ positions: 'line-totals' });
   if (chunk.samples?.length) {
     addV8Profile(fromInspectorProfile(chunk), builder, list, { scriptOf, shareStacks: true });
   }

@@ -1,5 +1,5 @@
-import { inBlocks } from '../../model/in-blocks';
-import { NONE, TIME_METRIC } from '../../model/profile';
+import { knowledge } from '../../model/measurements';
+import { NONE, TIME_METRIC, type Knowledge } from '../../model/profile';
 import type { ProfileBuilder } from '../../model/profile-builder';
 import type { SampleList } from '../../model/sample-list';
 import { ROOT_NAME } from './call-frame';
@@ -8,6 +8,11 @@ import { NodeStacks, type StackOptions } from './node-stacks';
 import { NodeTree } from './node-tree';
 import { addTimes, MICROSECONDS_PER_MS } from './sample-times';
 import type { V8Profile } from './v8-profile';
+
+export const CPU_PROFILE_KNOWLEDGE: Knowledge = knowledge({
+  positions: 'line-totals',
+  rawTicks: true,
+});
 
 /**
  * Adds a profile's samples to `list`, and tells whether they have times.
@@ -55,19 +60,19 @@ export function addV8Profile(
   return hasTimes;
 }
 
-/** Gives the samples of each row. Those of a missing node get the row after the last. */
+/**
+ * Replaces each sample's node id by the node's row, and counts the samples of each row. Samples
+ * whose node is missing get an extra row after the last.
+ */
 function replaceIdsByRows(samples: Int32Array, tree: NodeTree): Int32Array {
   const missing = tree.parent.length;
-  // With the `fill`, the system maps each page once and not twice.
-  const samplesOfNode = new Int32Array(missing + 1).fill(0);
-  inBlocks(0, samples.length, (start, end) => {
-    for (let sample = start | 0; sample < end; sample++) {
-      const found = tree.rowOf(samples[sample]);
-      const node = found === NONE ? missing : found;
-      samples[sample] = node;
-      samplesOfNode[node]++;
-    }
-  });
+  const samplesOfNode = new Int32Array(missing + 1);
+  for (let sample = 0; sample < samples.length; sample++) {
+    const found = tree.rowOf(samples[sample]);
+    const node = found === NONE ? missing : found;
+    samples[sample] = node;
+    samplesOfNode[node]++;
+  }
   return samplesOfNode;
 }
 

@@ -6,14 +6,10 @@ import { ObjectCache } from '../json/object-cache';
 import { checkSampleCount } from '../limits';
 import { readHeadTree } from './head-tree';
 import { NodeReader } from './node-reader';
-import { plainNodeTaker } from './plain-nodes';
+import { PlainNodeReader } from './plain-nodes';
 import { V8Profile } from './v8-profile';
 
 const CACHE_BITS = 16;
-/** The hits say how many samples will follow, but a damaged count must not claim all memory. */
-const MOST_SAMPLES_EXPECTED = 20_000_000;
-/** On the low side. */
-const USUAL_NODE_BYTES = 160;
 const MICROSECONDS_PER_SECOND = 1e6;
 
 /** Reads the members of a `.cpuprofile`, in any order. */
@@ -22,15 +18,12 @@ export class CpuProfileReader {
   private hasHead = false;
   private hasTimestamps = false;
   private isWithinSamples = false;
-  private readonly takeIntegerRun: (column: Column<NumberArray>) => void;
 
-  constructor(private readonly stream: JsonStream) {
-    this.takeIntegerRun = integerRunTaker(stream.scanner);
-  }
+  constructor(private readonly stream: JsonStream) {}
 
   /** Tells whether the member is one of this format. If not, its value is still to be read. */
   async readMember(key: string, firstByte: number): Promise<boolean> {
-    // These two are extensions, and names that other tools may well use for something else.
+    // These keys are not in the standard format, so another tool may use them for something else.
     if ((key === 'lines' || key === 'columns') && firstByte !== Byte.OPEN_BRACKET) {
       return false;
     }
@@ -40,12 +33,11 @@ export class CpuProfileReader {
       case 'nodes': {
         const callFrames = new ObjectCache(CACHE_BITS);
         const nodes = new NodeReader(json, profile, callFrames);
-        const takePlainNodes = plainNodeTaker(json, profile, callFrames);
+        const plainNodes = new PlainNodeReader(json, profile, callFrames);
         profile.clearNodes();
-        profile.expectNodes(Math.ceil(stream.expectedBytes / USUAL_NODE_BYTES));
         await stream.elements(() => {
           nodes.readNode();
-          takePlainNodes();
+          plainNodes.takeNodes();
         });
         return true;
       }
@@ -55,7 +47,6 @@ export class CpuProfileReader {
         return true;
       case 'samples':
         this.isWithinSamples = true;
-        profile.sampleNodeId.reserve(Math.min(profile.hits, MOST_SAMPLES_EXPECTED));
         await this.readNumbers(profile.sampleNodeId, () => json.integer());
         this.isWithinSamples = false;
         return true;
@@ -83,7 +74,8 @@ export class CpuProfileReader {
   finish(): V8Profile {
     const { profile } = this;
     if (this.isWithinSamples && profile.hits > 0) {
-      // The hit counts cover the whole run, and these samples only its start.
+      // The file ends inside `samples`. Those read cover only the start of the run, so drop them
+      // and use the nodes' hit counts, which cover all of it.
       profile.sampleNodeId.length = 0;
     }
     if (this.hasHead && (this.hasTimestamps || profile.timeDelta.length === 0)) {
@@ -91,19 +83,19 @@ export class CpuProfileReader {
       profile.endTime &&= profile.endTime * MICROSECONDS_PER_SECOND;
     }
     if (this.hasTimestamps && profile.timeDelta.length > 0) {
-      // The old form's own start may be rounded down to a whole second.
+      // Start at the first timestamp: the old format's `startTime` may be rounded to a whole
+      // second.
       profile.startTime = turnIntoDeltas(profile.timeDelta.toArray());
     }
     return profile;
   }
 
   private readNumbers(column: Column<NumberArray>, readNumber: () => number): Promise<void> {
+    const takeIntegerRun = integerRunTaker(this.stream.scanner);
     column.length = 0;
-    // The arrays are equally long, so only the first has to grow as it is read.
-    column.reserve(Math.max(this.profile.sampleNodeId.length, this.profile.timeDelta.length));
     return this.stream.elements(() => {
       column.push(readNumber());
-      this.takeIntegerRun(column);
+      takeIntegerRun(column);
       checkSampleCount(column.length);
     });
   }

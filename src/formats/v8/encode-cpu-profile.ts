@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { InputError } from '../../model/input-error';
-import { NONE, type Profile } from '../../model/profile';
+import { NONE, type Measurement, type Profile } from '../../model/profile';
 import { checkSampleCount } from '../limits';
 import { NO_SCRIPT_ID, ROOT_NAME, type CallFrame } from './call-frame';
 import { ExportedTree, ROOT_ID, samplesInRow } from './exported-tree';
@@ -17,23 +17,27 @@ interface TimedSample {
  * The format has one thread and no weights, so samples are laid end to end, thread after thread,
  * and each lasts as long as it did. It comes in parts, as the whole may not fit in a string.
  */
-export function* encodeCpuProfile(profile: Profile): Generator<string> {
-  if (!profile.knows.sampleCounts) {
+export function* encodeCpuProfile(profile: Profile, measurement: Measurement): Generator<string> {
+  if (!measurement.knows.sampleCounts) {
     throw new InputError('This profile has sums but no samples; export it as pprof or CSV.');
   }
-  const tree = new ExportedTree(profile);
+  // The heap sampler changes its interval, so a count of its samples says nothing of the bytes.
+  if (profile.run.origin === 'recorded' && measurement.metrics[0].reads === 'memory') {
+    throw new InputError('A .cpuprofile cannot hold bytes; export this run as pprof or CSV.');
+  }
+  const tree = new ExportedTree(profile, measurement);
   checkSampleCount([...tree.hits.values()].reduce((sum, hits) => sum + hits, 0));
   yield '{"nodes":';
   yield* jsonArray(nodesOf(tree, profile));
 
-  const time = profile.metrics.findIndex(({ unit }) => unit === 'ms');
-  if (!profile.threads.some(({ samples }) => samples.values[time])) {
+  const time = measurement.metrics.findIndex(({ unit }) => unit === 'ms');
+  if (!measurement.tracks.some(({ samples }) => samples.values[time])) {
     // Without durations the hit counts are all that is true.
     yield ',"startTime":0,"endTime":0}';
     return;
   }
   const ids = function* (): Generator<number> {
-    for (const { id } of samplesOf(profile, tree, time)) {
+    for (const { id } of samplesOf(measurement, tree, time)) {
       yield id;
     }
   };
@@ -41,7 +45,7 @@ export function* encodeCpuProfile(profile: Profile): Generator<string> {
   let clock = 0;
   const deltas = function* (): Generator<number> {
     let previous = 0;
-    for (const { microseconds } of samplesOf(profile, tree, time)) {
+    for (const { microseconds } of samplesOf(measurement, tree, time)) {
       yield Math.round(clock) - previous;
       previous = Math.round(clock);
       clock += microseconds;
@@ -71,7 +75,7 @@ function* nodesOf(tree: ExportedTree, profile: Profile): Generator<Protocol.Prof
   }
 }
 
-function callFramesOf({ functions, scripts, knows }: Profile): CallFrame[] {
+function callFramesOf({ functions, scripts, hasOriginalPositions }: Profile): CallFrame[] {
   const keys = functions.name.map(
     (name, row) => `${functions.script[row]}:${functions.line[row]}:${name}`,
   );
@@ -79,9 +83,10 @@ function callFramesOf({ functions, scripts, knows }: Profile): CallFrame[] {
   keys.forEach((key) => namesakes.set(key, (namesakes.get(key) ?? 0) + 1));
   return functions.name.map((functionName, func) => {
     const script = functions.script[func];
-    // V8's column is that of the parameter list. One found in the original source is not, and a
-    // reader would take it for a sign of an edit, so it is given only to keep namesakes apart.
-    const hasColumn = !knows.originalPositions || namesakes.get(keys[func]) !== 1;
+    // V8 gives the column of the parameter list, but a resolved function has that of its name. Read
+    // back, such a column would look like a sign that the file was edited. So it is written only
+    // where two functions would otherwise have the same name and line.
+    const hasColumn = !hasOriginalPositions || namesakes.get(keys[func]) !== 1;
     return {
       functionName,
       scriptId: script === NONE ? NO_SCRIPT_ID : String(script + 1),
@@ -92,8 +97,12 @@ function callFramesOf({ functions, scripts, knows }: Profile): CallFrame[] {
   });
 }
 
-function* samplesOf(profile: Profile, tree: ExportedTree, time: number): Generator<TimedSample> {
-  for (const { stack, count, values } of profile.threads.map(({ samples }) => samples)) {
+function* samplesOf(
+  { tracks }: Measurement,
+  tree: ExportedTree,
+  time: number,
+): Generator<TimedSample> {
+  for (const { stack, count, values } of tracks.map(({ samples }) => samples)) {
     for (let row = 0; row < stack.length; row++) {
       const samples = samplesInRow(count, row);
       const microseconds = (1000 * (values[time]?.[row] ?? 0)) / samples;

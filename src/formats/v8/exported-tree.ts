@@ -1,5 +1,5 @@
 import { PairIndex } from '../../model/pair-index';
-import { NONE, UNKNOWN_POSITION, type Profile } from '../../model/profile';
+import { NONE, UNKNOWN_POSITION, type Measurement, type Profile } from '../../model/profile';
 
 export const ROOT_ID = 1;
 
@@ -15,9 +15,12 @@ export class ExportedTree {
   readonly hits = new Map<number, number>();
   readonly ticks = new Map<number, Map<number, number>>();
 
-  constructor(private readonly profile: Profile) {
+  constructor(
+    private readonly profile: Profile,
+    measurement: Measurement,
+  ) {
     const { stacks, frames } = profile;
-    const { samples, isUsed } = countSamples(profile);
+    const { samples, isUsed } = countSamples(profile, measurement);
     this.idOfStack = new Int32Array(stacks.length);
     for (let stack = 0; stack < stacks.length; stack++) {
       if (isUsed[stack]) {
@@ -60,9 +63,12 @@ export function samplesInRow(count: Float64Array | null, row: number): number {
   return count ? Math.round(count[row]) : 1;
 }
 
-function countSamples({ stacks, threads }: Profile): { samples: Float64Array; isUsed: Uint8Array } {
+function countSamples(
+  { stacks }: Profile,
+  { tracks }: Measurement,
+): { samples: Float64Array; isUsed: Uint8Array } {
   const samples = new Float64Array(stacks.length);
-  for (const { stack, count } of threads.map((thread) => thread.samples)) {
+  for (const { stack, count } of tracks.map((track) => track.samples)) {
     for (let row = 0; row < stack.length; row++) {
       samples[stack[row]] += samplesInRow(count, row);
     }

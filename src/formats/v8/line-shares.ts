@@ -1,10 +1,6 @@
-import { inBlocks } from '../../model/in-blocks';
 import { NONE, type StackIndex } from '../../model/profile';
 
 const GOLDEN_SECTION = 0.618_033_988_75;
-/** Most nodes have fewer samples than this, so their strides are worked out once. */
-const FEW_SLOTS = 64;
-const STRIDES = Int32Array.from({ length: FEW_SLOTS }, (_, slots) => strideFor(slots));
 
 /**
  * Splits `samples` in proportion to `weights` into whole numbers that add up to it exactly.
@@ -35,7 +31,7 @@ export class SampleDealer {
   private readonly stackInSlot: Int32Array;
   private readonly nextSlotOfNode: Int32Array;
   private node = NONE;
-  // Of that node.
+  // These four describe that node's slots.
   private firstSlot = 0;
   private slots = 0;
   private stride = 0;
@@ -56,37 +52,22 @@ export class SampleDealer {
       this.firstSlot += this.slots;
       this.nextSlotOfNode[node] = this.firstSlot;
       this.slots = this.samplesOfNode[node];
-      this.stride = this.slots < FEW_SLOTS ? STRIDES[this.slots] : strideFor(this.slots);
+      this.stride = strideFor(this.slots);
       this.slot = 0;
     }
-    this.slot = this.fill(stack, samples);
-  }
-
-  /** Gives the slot to go on from. */
-  private fill(stack: StackIndex, samples: number): number {
-    const { stackInSlot, firstSlot, slots, stride } = this;
-    let { slot } = this;
     for (let left = samples; left > 0; left--) {
-      stackInSlot[firstSlot + slot] = stack;
-      // `x >> 31` is -1 for a negative x, and stands in for a branch that would be mispredicted.
-      const beyond = slot + stride - slots;
-      slot = beyond + (slots & (beyond >> 31));
+      this.stackInSlot[this.firstSlot + this.slot] = stack;
+      this.slot = (this.slot + this.stride) % this.slots;
     }
-    return slot;
   }
 
   /** Replaces each sample's node by its stack. */
   deal(samples: Int32Array): void {
     const { stackInSlot, nextSlotOfNode } = this;
-    inBlocks(0, samples.length, (start, end) => {
-      for (let sample = start | 0; sample < end; sample++) {
-        samples[sample] = nextSlotOfNode[samples[sample]]++;
-      }
-      // In a loop of their own, these scattered reads overlap.
-      for (let sample = start | 0; sample < end; sample++) {
-        samples[sample] = stackInSlot[samples[sample]];
-      }
-    });
+    for (let sample = 0; sample < samples.length; sample++) {
+      const slot = nextSlotOfNode[samples[sample]]++;
+      samples[sample] = stackInSlot[slot];
+    }
   }
 }
 

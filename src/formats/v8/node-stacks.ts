@@ -1,4 +1,3 @@
-import { inBlocks } from '../../model/in-blocks';
 import { FunctionKind, NONE, UNKNOWN_POSITION } from '../../model/profile';
 import type { FrameIndex, FunctionIndex, StackIndex } from '../../model/profile';
 import type { ProfileBuilder } from '../../model/profile-builder';
@@ -9,7 +8,7 @@ import type { V8Profile } from './v8-profile';
 
 export interface StackOptions {
   scriptOf: ScriptLookup;
-  /** Reuse the builder's equal stacks. It costs a look-up a node, and pays if they recur. */
+  /** Reuse equal stacks that the builder already has, as the chunks of one recording do. */
   shareStacks: boolean;
 }
 
@@ -27,7 +26,7 @@ export class NodeStacks {
   private readonly ticksEnd: Int32Array;
   private readonly tickLine: Int32Array;
   private readonly tickCount: Int32Array;
-  /** Without a line. `NONE` for the root, and for a leaf that has not needed one. */
+  /** Each node's stack with no line in it. `NONE` for the root, and until the stack is needed. */
   private readonly stackOfNode: Int32Array;
 
   constructor(
@@ -48,7 +47,6 @@ export class NodeStacks {
     this.ticksEnd = profile.ticksEnd.toArray();
     this.tickLine = profile.tickLine.toArray();
     this.tickCount = profile.tickCount.toArray();
-    builder.stacks.expect(tree.parent.length + this.tickLine.length);
     this.stackOfNode = new Int32Array(tree.parent.length).fill(NONE);
   }
 
@@ -78,23 +76,21 @@ export class NodeStacks {
 
   /**
    * Shares out the samples of each node among the lines of its ticks. An extra last element of
-   * `samplesOfNode` counts the samples whose node is missing. V8's nodes are in depth-first order,
-   * and so the stacks will be, which makes every later walk of them a straight one.
+   * `samplesOfNode` counts the samples whose node is missing. V8 lists nodes depth first, so the
+   * stacks come out in that order too, and `StackOrder` need not sort them.
    */
   shareOut(samplesOfNode: Int32Array, shares: ShareSink): void {
     const { tree } = this;
     const nodes = tree.parent.length;
-    inBlocks(0, nodes, (start, end) => {
-      for (let place = start; place < end; place++) {
-        const node = tree.nodeAt(place);
-        if (samplesOfNode[node] > 0) {
-          this.shareOutNode(node, samplesOfNode[node], shares);
-        }
-        if (tree.isCaller[node]) {
-          this.withoutLine(node);
-        }
+    for (let place = 0; place < nodes; place++) {
+      const node = tree.nodeAt(place);
+      if (samplesOfNode[node] > 0) {
+        this.shareOutNode(node, samplesOfNode[node], shares);
       }
-    });
+      if (tree.isCaller[node]) {
+        this.withoutLine(node);
+      }
+    }
     if (samplesOfNode.length > nodes && samplesOfNode[nodes] > 0) {
       shares.addShare(nodes, this.unknown(), samplesOfNode[nodes]);
     }

@@ -1,4 +1,3 @@
-import { inBlocks } from '../../model/in-blocks';
 import { InputError } from '../../model/input-error';
 import { NONE } from '../../model/profile';
 import { NO_ID, type V8Profile } from './v8-profile';
@@ -10,7 +9,9 @@ const SMALL_IDS_PER_NODE = 2;
 export class NodeTree {
   readonly parent: Int32Array;
   readonly isCaller: Uint8Array;
-  /** `null` if the rows are in that order, as V8 writes them. */
+  /**
+   * The rows with each parent before its children. `null` if they already are, as V8 writes them.
+   */
   private readonly parentsFirst: Int32Array | null;
   private hasLateParent = false;
   private readonly rowOfSmallId: Int32Array;
@@ -50,19 +51,17 @@ export class NodeTree {
 
   private indexIds(): void {
     const { ids, rowOfSmallId } = this;
-    inBlocks(0, ids.length, (start, end) => {
-      for (let row = start; row < end; row++) {
-        const id = ids[row];
-        if (this.rowOf(id) !== NONE) {
-          throw damaged(`has two nodes with the id ${id}`);
-        }
-        if (id >= 0 && id < rowOfSmallId.length) {
-          rowOfSmallId[id] = row;
-        } else {
-          this.rowOfOtherId.set(id, row);
-        }
+    for (let row = 0; row < ids.length; row++) {
+      const id = ids[row];
+      if (this.rowOf(id) !== NONE) {
+        throw damaged(`has two nodes with the id ${id}`);
       }
-    });
+      if (id >= 0 && id < rowOfSmallId.length) {
+        rowOfSmallId[id] = row;
+      } else {
+        this.rowOfOtherId.set(id, row);
+      }
+    }
   }
 
   /** Gives a node that two others list as their child, or `NONE`. */
@@ -71,18 +70,16 @@ export class NodeTree {
     const childIds = profile.childId.toArray();
     const childrenEnd = profile.childrenEnd.toArray();
     let sharedChild = NONE;
-    inBlocks(0, parent.length, (start, end) => {
-      let link = start === 0 ? 0 : childrenEnd[start - 1];
-      for (let row = start; row < end; row++) {
-        for (; link < childrenEnd[row]; link++) {
-          const child = this.rowOf(childIds[link]);
-          if (child !== NONE) {
-            sharedChild = parent[child] === NONE || parent[child] === row ? sharedChild : child;
-            this.link(row, child);
-          }
+    let link = 0;
+    for (let row = 0; row < parent.length; row++) {
+      for (; link < childrenEnd[row]; link++) {
+        const child = this.rowOf(childIds[link]);
+        if (child !== NONE) {
+          sharedChild = parent[child] === NONE || parent[child] === row ? sharedChild : child;
+          this.link(row, child);
         }
       }
-    });
+    }
     return sharedChild;
   }
 
@@ -106,7 +103,8 @@ export class NodeTree {
   private sortParentsFirst(): Int32Array {
     const { parent } = this;
     const order = new Int32Array(parent.length);
-    // Each climb marks its nodes with its own number, so meeting that number again is a cycle.
+    // Climb from each node towards the root, marking the nodes on the way with the climb's number.
+    // Meeting an earlier climb's mark ends the climb; meeting its own means that there is a cycle.
     const climbOf = new Int32Array(parent.length);
     let placed = 0;
     for (let foot = 0; foot < parent.length; foot++) {

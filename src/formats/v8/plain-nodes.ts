@@ -1,15 +1,15 @@
-/**
- * The quick way through the nodes of a large profile. It takes only those that are spelled exactly
- * as V8 writes them, and leaves any other to `NodeReader`.
- *
- * The takers are closures because V8 compiles what a closure captured as constants.
- */
 import * as Byte from '../json/byte';
 import type { JsonScanner } from '../json/json-scanner';
 import type { ObjectCache } from '../json/object-cache';
-import { Phrase } from '../json/phrase';
-import type { CallFrame } from './call-frame';
 import type { V8Profile } from './v8-profile';
+
+const NODE_START = Buffer.from(',{"id":');
+const CALL_FRAME_KEY = Buffer.from(',"callFrame":');
+const HIT_COUNT_KEY = Buffer.from(',"hitCount":');
+const CHILDREN_START = Buffer.from(',"children":[');
+const TICKS_START = Buffer.from(',"positionTicks":[');
+const LINE_START = Buffer.from('{"line":');
+const TICK_COUNT_KEY = Buffer.from(',"ticks":');
 
 /** A string with no escape in it. */
 const TEXT = String.raw`"([^"\\\x00-\x1f]*)"`;
@@ -19,143 +19,98 @@ const PLAIN_CALL_FRAME = new RegExp(
     String.raw`"lineNumber":${POSITION},"columnNumber":${POSITION}\}$`,
 );
 
-/** Few, so that V8 has seen a batch end before it compiles the loop. */
-const BATCH_NODES = 64;
+/** In place of a number. `shortInteger` gives the same. */
 const NOT_PLAIN = -1;
 
-/** Makes a function to call just after a node. */
-export function plainNodeTaker(
-  json: JsonScanner,
-  profile: V8Profile,
-  cache: ObjectCache,
-): () => void {
-  const nextNode = new Phrase('},{"id":');
-  const hitCountKey = new Phrase(',"hitCount":');
-  const takeCallFrame = callFrameTaker(json, profile.callFrames, cache);
-  const takeChildren = childrenTaker(json);
-  const takeTicks = ticksTaker(json);
+/**
+ * The quick way through the nodes of a large profile. It takes only nodes that are spelled exactly
+ * as V8 writes them, with the keys in V8's order and no white space:
+ *
+ *     ,{"id":2,"callFrame":{…},"hitCount":1,"children":[3],"positionTicks":[{"line":9,"ticks":1}]}
+ *
+ * It never throws. Any other node, or one that has not arrived whole, is left to `NodeReader`.
+ */
+export class PlainNodeReader {
+  constructor(
+    private readonly json: JsonScanner,
+    private readonly profile: V8Profile,
+    private readonly callFrames: ObjectCache,
+  ) {}
 
-  /** Tells whether more may follow. */
-  function takeBatch(): boolean {
-    const ids = profile.nodeId.roomFor(BATCH_NODES);
-    const callFrames = profile.callFrame.roomFor(BATCH_NODES);
-    const hitCounts = profile.hitCount.roomFor(BATCH_NODES);
-    const childrenEnds = profile.childrenEnd.roomFor(BATCH_NODES);
-    const ticksEnds = profile.ticksEnd.roomFor(BATCH_NODES);
-    // A node that needs more room than these have is left to `NodeReader`, which makes it.
-    const childIds = profile.childId.roomFor(BATCH_NODES);
-    const tickLines = profile.tickLine.roomFor(BATCH_NODES);
-    const tickCounts = profile.tickCount.roomFor(BATCH_NODES);
-
-    let nodes = profile.nodeId.length;
-    let children = profile.childId.length;
-    let ticks = profile.tickLine.length;
-    const batchEnd = nodes + BATCH_NODES;
-    let closingBrace = --json.position;
-    while (nodes < batchEnd && nextNode.take(json)) {
-      const id = json.shortInteger();
-      const callFrame = takeCallFrame();
-      const hitCount = hitCountKey.take(json) ? json.shortInteger() : NOT_PLAIN;
-      if (id < 0 || callFrame < 0 || hitCount < 0) {
-        break;
-      }
-      children = takeChildren(childIds, children);
-      ticks = takeTicks(tickLines, tickCounts, ticks);
-      if (children < 0 || ticks < 0 || json.bytes[json.position] !== Byte.CLOSE_BRACE) {
-        break;
-      }
-      ids[nodes] = id;
-      callFrames[nodes] = callFrame;
-      hitCounts[nodes] = hitCount;
-      childrenEnds[nodes] = children;
-      ticksEnds[nodes++] = ticks;
-      closingBrace = json.position;
+  /** Just after a node: takes as many of the following ones as are plain. */
+  takeNodes(): void {
+    const { json, profile } = this;
+    let endOfLastNode = json.position;
+    while (this.takeNode()) {
+      endOfLastNode = json.position;
     }
-    json.position = closingBrace + 1;
-    profile.setNodeCount(nodes);
-    return nodes === batchEnd;
+    json.position = endOfLastNode;
+    profile.dropOpenChildren();
+    profile.dropOpenTicks();
   }
-  return () => {
-    let hasMore = true;
-    while (hasMore) {
-      hasMore = takeBatch();
-    }
-  };
-}
 
-/** Makes a function that gives the call frame's row in `callFrames`. */
-function callFrameTaker(
-  json: JsonScanner,
-  callFrames: CallFrame[],
-  cache: ObjectCache,
-): () => number {
-  const key = new Phrase(',"callFrame":');
-  // A regular expression is quick from its first use, where `NodeReader` waits to be compiled.
-  const takeNew = (text: string, end: number): number => {
+  private takeNode(): boolean {
+    const { json } = this;
+    const id = this.integerAfter(NODE_START);
+    if (id === NOT_PLAIN || !json.takeBytes(CALL_FRAME_KEY)) {
+      return false;
+    }
+    const callFrame = this.callFrames.take(json, this.readCallFrame);
+    const hitCount = this.integerAfter(HIT_COUNT_KEY);
+    if (callFrame === NOT_PLAIN || hitCount === NOT_PLAIN) {
+      return false;
+    }
+    const isPlain = this.takeChildren() && this.takeTicks() && json.takeByte(Byte.CLOSE_BRACE);
+    if (isPlain) {
+      this.profile.addNode(id, callFrame, hitCount);
+    }
+    return isPlain;
+  }
+
+  /** For a call frame that is not in the cache. Gives its row in the profile. */
+  private readonly readCallFrame = (text: string, end: number): number => {
     const match = PLAIN_CALL_FRAME.exec(text);
     if (!match) {
       return NOT_PLAIN;
     }
-    json.position = end;
-    callFrames.push({
-      functionName: match[1],
-      scriptId: match[2],
-      url: match[3],
-      lineNumber: Number(match[4]),
-      columnNumber: Number(match[5]),
-    });
-    return callFrames.length - 1;
+    this.json.position = end;
+    const [, functionName, scriptId, url, line, column] = match;
+    const position = { lineNumber: Number(line), columnNumber: Number(column) };
+    return this.profile.callFrames.push({ functionName, scriptId, url, ...position }) - 1;
   };
-  return () => (key.take(json) ? cache.take(json, takeNew) : NOT_PLAIN);
-}
 
-/** Makes a function that fills rows from `firstRow`, and gives the row after the last. */
-function childrenTaker(json: JsonScanner): (ids: Int32Array, firstRow: number) => number {
-  const key = new Phrase(',"children":[');
-  return (ids, firstRow) => {
-    if (!key.take(json)) {
-      return firstRow;
+  private takeChildren(): boolean {
+    const { json, profile } = this;
+    if (!json.takeBytes(CHILDREN_START)) {
+      return true;
     }
-    for (let row = firstRow; ;) {
+    do {
       const id = json.shortInteger();
-      if (id < 0 || row === ids.length) {
-        return NOT_PLAIN;
+      if (id === NOT_PLAIN) {
+        return false;
       }
-      ids[row++] = id;
-      const after = json.bytes[json.position++];
-      if (after !== Byte.COMMA) {
-        return after === Byte.CLOSE_BRACKET ? row : NOT_PLAIN;
-      }
-    }
-  };
-}
+      profile.childId.push(id);
+    } while (json.takeByte(Byte.COMMA));
+    return json.takeByte(Byte.CLOSE_BRACKET);
+  }
 
-/** Makes a function that fills rows from `firstRow`, and gives the row after the last. */
-function ticksTaker(
-  json: JsonScanner,
-): (lines: Int32Array, counts: Int32Array, firstRow: number) => number {
-  const key = new Phrase(',"positionTicks"');
-  const firstLine = new Phrase(':[{"line":');
-  const nextLine = new Phrase('},{"line":');
-  const countKey = new Phrase(',"ticks":');
-  return (lines, counts, firstRow) => {
-    if (!key.take(json)) {
-      return firstRow;
+  private takeTicks(): boolean {
+    const { json, profile } = this;
+    if (!json.takeBytes(TICKS_START)) {
+      return true;
     }
-    let row = firstRow;
-    for (let more = firstLine.take(json); more; more = nextLine.take(json)) {
-      const line = json.shortInteger();
-      const count = countKey.take(json) ? json.shortInteger() : NOT_PLAIN;
-      if (line < 0 || count < 0 || row === lines.length) {
-        return NOT_PLAIN;
+    do {
+      const line = this.integerAfter(LINE_START);
+      const count = this.integerAfter(TICK_COUNT_KEY);
+      if (line === NOT_PLAIN || count === NOT_PLAIN || !json.takeByte(Byte.CLOSE_BRACE)) {
+        return false;
       }
-      lines[row] = line;
-      counts[row++] = count;
-    }
-    const { bytes, position } = json;
-    const isClosed =
-      bytes[position] === Byte.CLOSE_BRACE && bytes[position + 1] === Byte.CLOSE_BRACKET;
-    json.position += 2;
-    return isClosed && row > firstRow ? row : NOT_PLAIN;
-  };
+      profile.addTicks(line, count);
+    } while (json.takeByte(Byte.COMMA));
+    return json.takeByte(Byte.CLOSE_BRACKET);
+  }
+
+  private integerAfter(key: Uint8Array): number {
+    return this.json.takeBytes(key) ? this.json.shortInteger() : NOT_PLAIN;
+  }
 }

@@ -1,4 +1,3 @@
-import { inBlocks } from '../../model/in-blocks';
 import type { ProfileBuilder } from '../../model/profile-builder';
 import type { SampleList } from '../../model/sample-list';
 import type { V8Profile } from './v8-profile';
@@ -42,22 +41,18 @@ function estimateTimes(times: Float64Array, timed: number, [start, clock, end]: 
  * slightly late; moving those back here spares the list a sorted copy of every column.
  */
 function addUpDeltas(times: Float64Array, startTime: number, stacks: Int32Array): number {
-  const clock = { now: startTime, latest: -Infinity };
-  inBlocks(0, times.length, (start, end) => {
-    let { now, latest } = clock;
-    for (let sample = start | 0; sample < end; sample++) {
-      now += times[sample];
-      times[sample] = now / MICROSECONDS_PER_MS;
-      if (now < latest) {
-        moveBack(sample, times, stacks);
-      } else {
-        latest = now;
-      }
+  let now = startTime;
+  let latest = -Infinity;
+  for (let sample = 0; sample < times.length; sample++) {
+    now += times[sample];
+    times[sample] = now / MICROSECONDS_PER_MS;
+    if (now < latest) {
+      moveBack(sample, times, stacks);
+    } else {
+      latest = now;
     }
-    clock.now = now;
-    clock.latest = latest;
-  });
-  return clock.now;
+  }
+  return now;
 }
 
 function moveBack(sample: number, times: Float64Array, stacks: Int32Array): void {

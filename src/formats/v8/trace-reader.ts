@@ -1,4 +1,4 @@
-import type { ThreadInfo } from '../../model/profile';
+import type { Thread } from '../../model/profile';
 import * as Byte from '../json/byte';
 import type { JsonScanner } from '../json/json-scanner';
 import { KeySet } from '../json/key-set';
@@ -6,7 +6,7 @@ import { TracedProfile } from './traced-profile';
 import type { V8Profile } from './v8-profile';
 
 export interface ThreadProfile {
-  info: ThreadInfo;
+  info: Thread;
   profile: V8Profile;
 }
 
@@ -52,7 +52,7 @@ export class TraceReader {
       .map((profile) => ({ info: this.threadOf(profile), profile: profile.finish() }));
   }
 
-  private threadOf({ pid, tid }: TracedProfile): ThreadInfo {
+  private threadOf({ pid, tid }: TracedProfile): Thread {
     const name = this.threadNames.get(`${pid}:${tid}`) ?? `thread ${tid}`;
     return { name, process: this.processNames.get(pid), pid };
   }

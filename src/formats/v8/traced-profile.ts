@@ -35,7 +35,8 @@ export class TracedProfile {
     const { sampleNodeId, timeDelta, sampleLine, sampleColumn } = this.profile;
     const firstSample = sampleNodeId.length;
     this.readMembers();
-    // It stands in until the event that has the real start, which a trace may have lost.
+    // The `Profile` event has the real start, but a trace may lack it. Until then, use this event's
+    // time.
     this.profile.startTime ??= writtenAt;
     const endSample = sampleNodeId.length;
     checkSampleCount(endSample);

@@ -62,6 +62,24 @@ export class V8Profile {
     this.tickCount.push(Math.max(0, count | 0));
   }
 
+  /** Gives each tick's row, and the function that it fell in. */
+  forEachTick(visit: (callFrame: CallFrame, tick: number) => void): void {
+    for (let node = 0, tick = 0; node < this.nodeId.length; node++) {
+      for (; tick < this.ticksEnd.get(node); tick++) {
+        visit(this.callFrames[this.callFrame.get(node)], tick);
+      }
+    }
+  }
+
+  /** Drops the ticks of some functions. Their samples stay, without a line. */
+  dropTicksOf(isDropped: (callFrame: CallFrame) => boolean): void {
+    this.forEachTick((callFrame, tick) => {
+      if (isDropped(callFrame)) {
+        this.tickCount.set(tick, 0);
+      }
+    });
+  }
+
   /** Takes back the children of a node that was not completed. */
   dropOpenChildren(): void {
     const nodes = this.nodeId.length;
@@ -73,23 +91,10 @@ export class V8Profile {
     this.tickLine.length = this.tickCount.length = nodes === 0 ? 0 : this.ticksEnd.get(nodes - 1);
   }
 
-  /** Makes room for about that many, which saves copying. */
-  expectNodes(nodes: number): void {
-    const ofNodes = [this.nodeId, this.callFrame, this.hitCount, this.childrenEnd, this.ticksEnd];
-    for (const column of [...ofNodes, this.childId, this.tickLine, this.tickCount]) {
-      column.reserve(nodes);
-    }
-  }
-
   clearNodes(): void {
     this.callFrames.length = this.parentId.length = 0;
-    this.setNodeCount(0);
-  }
-
-  /** Ends every column of the nodes after that many. */
-  setNodeCount(nodes: number): void {
-    this.nodeId.length = this.callFrame.length = this.hitCount.length = nodes;
-    this.childrenEnd.length = this.ticksEnd.length = nodes;
+    this.nodeId.length = this.callFrame.length = this.hitCount.length = 0;
+    this.childrenEnd.length = this.ticksEnd.length = 0;
     this.dropOpenChildren();
     this.dropOpenTicks();
   }

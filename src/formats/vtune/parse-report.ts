@@ -81,7 +81,7 @@ function readRows(
     const fault = findFault(tableRow, row, table.headers, columns);
     if (fault) {
       faults.push(`line ${tableRow.lineNumber} ${fault}`);
-      // It stays, with no figures, since the rows below may be its callees.
+      // Keep the row, with no figures, since the rows below it may be its callees.
       row.values.fill(0);
       row.line = UNKNOWN_POSITION;
     }

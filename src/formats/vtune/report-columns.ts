@@ -1,3 +1,4 @@
+import { sampledMetric } from '../../model/measurements';
 import { NONE, TIME_METRIC, type Metric } from '../../model/profile';
 import { parseCount, parseMilliseconds, parseScaledCount } from './report-numbers';
 
@@ -54,7 +55,7 @@ function metricColumn(header: string, index: number): MetricColumn | undefined {
   }
   return {
     index,
-    metric: { name: isEvent ? name.replace(EVENT_PREFIX, '').toUpperCase() : name, unit: 'count' },
+    metric: sampledMetric(isEvent ? name.replace(EVENT_PREFIX, '').toUpperCase() : name, 'count'),
     parse: scale ? (cell) => parseScaledCount(cell, SCALES[scale]) : parseCount,
   };
 }

@@ -21,7 +21,9 @@ export function parseMilliseconds(cell: string): number {
   return Math.round(milliseconds * 1e6) / 1e6;
 }
 
-/** Counts and line numbers are whole, so `1,053` and `1.053` have thousands. `NaN` if no count. */
+/**
+ * Counts are whole, so the mark in `1,053` or `1.053` separates thousands. `NaN` if it is no count.
+ */
 export function parseCount(cell: string): number {
   return parseGrouped(cell) ?? parseDecimal(cell) ?? NaN;
 }

@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
 import { InputError } from '../../model/input-error';
+import { knowledge } from '../../model/measurements';
 import { NONE, type StackIndex } from '../../model/profile';
 import type { ProfileBuilder } from '../../model/profile-builder';
-import { collectBytes } from '../collect-bytes';
+import { collectBytes } from '../io/collect-bytes';
 import type { Format } from '../format';
 import { LIMITS } from '../limits';
 import { parseReport, type Report } from './parse-report';
@@ -14,7 +15,7 @@ export const vtuneFormat: Format = {
   recognises: (head) => hasReportHeader(new TextDecoder().decode(head)),
   async read(input, builder) {
     const name = basename(input.path);
-    const text = new TextDecoder().decode(await collectBytes(input.chunks, LIMITS.vtuneBytes));
+    const text = new TextDecoder().decode(await collectBytes(input, LIMITS.vtuneBytes));
     addReport(parseReport(text, name), name, builder);
   },
 };
@@ -23,14 +24,14 @@ function addReport(report: Report, name: string, builder: ProfileBuilder): void 
   if (report.rows.length === 0) {
     throw new InputError(`${name} has a header but no rows; profile a longer run and export that.`);
   }
-  builder.declareKnowledge({
+  const knows = knowledge({
     positions: report.hasLines ? 'leaf' : 'function',
     stacks: report.isTree,
     time: false,
     sampleCounts: false,
   });
   report.warnings.forEach((warning) => builder.warn(warning));
-  const { samples } = builder.addThread({ name: 'all threads' });
+  const { samples } = builder.addThread({ name: 'all threads' }, knows);
   const columns = report.metrics.map((metric) => samples.valuesOf(builder.addMetric(metric)));
   const stacks: StackIndex[] = [];
   for (const row of report.rows) {

@@ -1,5 +1,5 @@
 import { listProcesses } from '../processes/process-list';
-import { isNodeExecutable } from '../find-program';
+import { isNodeExecutable } from '../command/find-program';
 
 export interface NodeProcess {
   pid: number;

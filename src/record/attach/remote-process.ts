@@ -4,14 +4,18 @@ import * as v from 'valibot';
 import WebSocket from 'ws';
 import type { ProcessFacts } from '../../formats/recording/journal';
 import { InputError } from '../../model/input-error';
-import { anchorTitle } from '../inspector/anchor';
-import { TextConnection } from '../inspector/connection';
-import { processName } from '../thread-names';
+import { TextConnection } from '../session/connection';
+import { isCollectingCoverage } from '../session/coverage-check';
+import { hasNodeSession } from '../session/node-session';
+import { runInThread } from '../session/run-in-thread';
+import { entryOf, processName } from '../command/thread-names';
 import { ANSWER_PATIENCE_MS, type InspectorAddress } from './inspector-address';
+import { checkClosed, explainUnreachable } from './open-inspector';
 
 const RETRY_MS = 10;
 const FACTS_EXPRESSION = `(({ pid, argv, version, execArgv, platform }) =>
-  ({ pid, argv, version, execArgv, platform, cwd: process.cwd() }))(process)`;
+  ({ pid, argv, version, execArgv, platform, cwd: process.cwd(), uptime: process.uptime(),
+    nodeOptions: process.env.NODE_OPTIONS ?? '' }))(process)`;
 const factsSchema = v.object({
   pid: v.number(),
   argv: v.pipe(v.array(v.string()), v.nonEmpty()),
@@ -19,11 +23,15 @@ const factsSchema = v.object({
   execArgv: v.array(v.string()),
   platform: v.string(),
   cwd: v.string(),
+  uptime: v.number(),
+  nodeOptions: v.string(),
 });
 
 export interface RemoteFacts extends ProcessFacts {
   platform: string;
   cwd: string;
+  /** In milliseconds since 1970. */
+  startedAt: number;
 }
 
 /** A Node.js process at the other end of an inspector's WebSocket. */
@@ -32,7 +40,6 @@ export class RemoteProcess {
   readonly closed: Promise<void>;
   /** The program is over, and the process waits for its debuggers to leave. */
   readonly exiting: Promise<void>;
-  private anchors = 0;
 
   static async connect(address: InspectorAddress): Promise<RemoteProcess> {
     const socket = new WebSocket(address.url, {
@@ -44,7 +51,9 @@ export class RemoteProcess {
       await once(socket, 'open');
     } catch {
       throw new InputError(
-        `No Node.js inspector answers at ${address.url}; the address changes with each start, so attach by port instead.`,
+        address.opened
+          ? explainUnreachable(address.opened)
+          : `No Node.js inspector answers at ${address.url}; the address changes with each start, so attach by port instead.`,
       );
     }
     return new RemoteProcess(socket, address);
@@ -52,7 +61,7 @@ export class RemoteProcess {
 
   private constructor(
     private readonly socket: WebSocket,
-    private readonly address: InspectorAddress,
+    readonly address: InspectorAddress,
   ) {
     this.connection = new TextConnection((text) => socket.send(text));
     this.closed = new Promise((resolve) => socket.on('close', () => resolve()));
@@ -70,13 +79,24 @@ export class RemoteProcess {
     });
   }
 
-  /** Lets a program that waits under --inspect-brk go, with the profiler already running. */
-  release(intervalMicroseconds: number): void {
+  /** Call it before the profiler is used: from then on, leaving wipes the counts. */
+  async checkCoverage(): Promise<void> {
+    if (await this.evaluate(`(${String(isCollectingCoverage)})(require('node:vm'))`)) {
+      throw new InputError(
+        'This process is collecting code coverage, which V8 wipes when a profiler leaves; start it with "heatline record" instead, or without coverage.',
+      );
+    }
+  }
+
+  /** Lets a program that waits under --inspect-brk go. With an interval, its time is sampled already. */
+  release(intervalMicroseconds: number | undefined): void {
     const { connection } = this;
     connection.tell('NodeRuntime.notifyWhenWaitingForDisconnect', { enabled: true });
-    connection.tell('Profiler.enable');
-    connection.tell('Profiler.setSamplingInterval', { interval: intervalMicroseconds });
-    connection.tell('Profiler.start');
+    if (intervalMicroseconds !== undefined) {
+      connection.tell('Profiler.enable');
+      connection.tell('Profiler.setSamplingInterval', { interval: intervalMicroseconds });
+      connection.tell('Profiler.start');
+    }
     connection.tell('Runtime.runIfWaitingForDebugger');
   }
 
@@ -86,9 +106,18 @@ export class RemoteProcess {
     while (performance.now() < deadline) {
       const answer = await this.evaluate(FACTS_EXPRESSION);
       if (v.is(factsSchema, answer)) {
-        const { pid, argv, version, execArgv, platform, cwd } = answer;
-        const name = processName(argv);
-        return { pid, name, nodeVersion: version, nodeFlags: execArgv, platform, cwd };
+        const { pid, argv, version, execArgv, platform, cwd, uptime, nodeOptions } = answer;
+        return {
+          pid,
+          name: processName(argv),
+          entry: entryOf(argv),
+          nodeVersion: version,
+          nodeFlags: execArgv,
+          holdsSamples: hasNodeSession(execArgv, { NODE_OPTIONS: nodeOptions }),
+          platform,
+          cwd,
+          startedAt: Date.now() - uptime * 1000,
+        };
       }
       await delay(RETRY_MS);
     }
@@ -97,21 +126,16 @@ export class RemoteProcess {
     );
   }
 
-  /** For the main thread only: code that is evaluated in a worker can hang its `terminate()`. */
-  async renewAnchor(): Promise<void> {
-    // The debugger's own `profile` is safe from a program that replaces `console`.
-    const [next, last] = [this.anchors + 1, this.anchors++].map(anchorTitle);
-    await this.evaluate(`profile('${next}'); profileEnd('${last}')`);
-  }
-
-  /** Leaves the process as it was found. */
-  async detach(): Promise<void> {
-    if (this.address.wasOpened) {
+  /** Leaves the process as it was found, or else gives a sentence that says what is left open. */
+  async detach(): Promise<string | undefined> {
+    const { opened } = this.address;
+    if (opened) {
       // Not at once: that would take the inspector down under this very message.
       await this.evaluate(`void setTimeout(require('node:inspector').close).unref()`);
     }
     this.disconnect();
     await this.closed;
+    return opened && checkClosed(opened);
   }
 
   disconnect(): void {
@@ -119,12 +143,10 @@ export class RemoteProcess {
   }
 
   /** `undefined` if the process fails or does not answer. */
-  private async evaluate(expression: string): Promise<unknown> {
-    const options = { expression, includeCommandLineAPI: true, returnByValue: true, silent: true };
-    const answer = await Promise.race([
-      this.connection.post('Runtime.evaluate', options).catch(() => undefined),
+  private evaluate(expression: string): Promise<unknown> {
+    return Promise.race([
+      runInThread(this.connection, expression, { mayRequire: true }),
       delay(ANSWER_PATIENCE_MS, undefined, { ref: false }),
     ]);
-    return answer?.result?.value;
   }
 }

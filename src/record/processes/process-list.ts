@@ -1,6 +1,9 @@
 import { readFileSync, readdirSync, readlinkSync } from 'node:fs';
+import { uptime } from 'node:os';
 import { attempt } from '../attempt';
-import { outputOf } from '../run-tool';
+import { readRoll } from './roll';
+import { outputOf } from './run-tool';
+import { LISTING_SCRIPT, parseListing, type DatedProcess } from './windows-listing';
 
 export interface ProcessEntry {
   pid: number;
@@ -16,7 +19,7 @@ export async function listProcesses(): Promise<ProcessEntry[]> {
     case 'linux':
       return listFromProc();
     case 'win32':
-      return listFromPowerShell();
+      return listWindowsProcesses();
     default:
       return listFromPs();
   }
@@ -30,6 +33,22 @@ export function isRunning(pid: number): boolean {
   } catch {
     return false;
   }
+}
+
+/** Whether a recording's Node still runs. On Windows, its id alone may be another's by now. */
+export function runsInRecording(folder: string, pid: number): boolean {
+  return isRunning(pid) && (process.platform !== 'win32' || readRoll(folder).includes(pid));
+}
+
+/** Whether a process runs that had this id at `time`, in milliseconds since 1970. */
+export async function isRunningSince(pid: number, time: number): Promise<boolean> {
+  const bootTime = Date.now() - uptime() * 1000;
+  if (time < bootTime || !isRunning(pid)) {
+    return false;
+  }
+  // Only Windows reuses an id soon. Without a list, the process is taken to be the same.
+  const listing = process.platform === 'win32' ? await listWindowsProcesses() : [];
+  return !listing.some((entry) => entry.pid === pid && entry.startedAt > time);
 }
 
 /** Linux lists the children of a process's main thread in one small file. Elsewhere: none. */
@@ -62,23 +81,20 @@ export function readProcStatus(pid: number): { state: string; parentPid: number 
 }
 
 async function listFromPs(): Promise<ProcessEntry[]> {
-  const table = await outputOf('ps', ['-A', '-ww', '-o', 'pid=,ppid=,ucomm=,args=']);
-  return entriesOf(table, /^ *(\d+) +(\d+) +(\S+) +(.*)$/gm);
-}
-
-async function listFromPowerShell(): Promise<ProcessEntry[]> {
-  const script =
-    'Get-CimInstance Win32_Process | ForEach-Object ' +
-    '{ ($_.ProcessId, $_.ParentProcessId, $_.Name, $_.CommandLine) -join [char]9 }';
-  const table = await outputOf('powershell.exe', ['-NoProfile', '-Command', script]);
-  return entriesOf(table, /^(\d+)\t(\d+)\t([^\t]*)\t(.*)$/gm);
-}
-
-function entriesOf(table: string, row: RegExp): ProcessEntry[] {
-  return [...table.matchAll(row)].map(([, pid, parentPid, executable, commandLine]) => ({
+  // Some versions of `ps` take all that follows an `=` for the column's heading.
+  const columns = ['pid=', 'ppid=', 'ucomm=', 'args='].flatMap((column) => ['-o', column]);
+  const table = await outputOf('ps', ['-A', '-ww', ...columns]);
+  const rows = [...table.matchAll(/^ *(\d+) +(\d+) +(\S+) +(.*)$/gm)];
+  return rows.map(([, pid, parentPid, executable, commandLine]) => ({
     pid: Number(pid),
     parentPid: Number(parentPid),
     executable,
     commandLine,
   }));
+}
+
+/** Empty if PowerShell is missing, forbidden or too slow. */
+export async function listWindowsProcesses(): Promise<DatedProcess[]> {
+  const flags = ['-NoProfile', '-NonInteractive', '-Command'];
+  return parseListing(await outputOf('powershell.exe', [...flags, LISTING_SCRIPT]));
 }

@@ -1,78 +1,56 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { childrenIfCheap, isRunning, listProcesses } from './process-list';
+import { PosixTree } from './posix-tree';
+import { WindowsTree } from './windows-tree';
 
 /** How long a program may take to shut down before it is killed. */
 export const GRACE_MS = 5000;
 const POLL_MS = 25;
 
+/** The process that the recorder started. */
+export interface TreeRoot {
+  pid: number;
+  /** Just before it was started, in milliseconds since 1970. */
+  startedAt: number;
+  /** The recording's folder, if the tree is being recorded. */
+  folder?: string;
+  /** The root is a tool that runs the program, and gets no signal. */
+  sparesRoot?: boolean;
+}
+
 /** A process and all that it started. A member stays one after its parent has ended. */
-export class ProcessTree {
-  private readonly members: Set<number>;
-
-  /** With `sparesRoot`, the root is waited for but gets no signal. */
-  constructor(
-    private readonly root: number,
-    private readonly sparesRoot = false,
-  ) {
-    this.members = new Set([root]);
-  }
-
-  /** Call it before a signal: once a parent has ended, nothing leads to its children. */
-  async findMembers(): Promise<void> {
-    // Without a list, the members that are known can still be stopped.
-    const processes = await listProcesses().catch(() => []);
-    this.forgetEnded();
-    // The loop also visits the members that it adds.
-    for (const member of this.members) {
-      for (const { pid, parentPid } of processes) {
-        if (parentPid === member) {
-          this.members.add(pid);
-        }
-      }
-    }
-  }
-
+export interface ProcessTree {
+  /** From now on the root's id may be a stranger's. */
+  rootEnded(): void;
+  /** Call it before a signal: once a parent has ended, nothing may lead to its children. */
+  findMembers(): Promise<void>;
   /** A look that is cheap enough to repeat, and finds nothing on some systems. */
-  noteChildren(): void {
-    this.forgetEnded();
-    for (const member of this.members) {
-      childrenIfCheap(member).forEach((child) => this.members.add(child));
-    }
-  }
+  noteChildren(): void;
+  signal(signal: NodeJS.Signals): void;
+  /** Whether all the processes that get signals have ended. */
+  hasEnded(): boolean;
+}
 
-  /** Windows has no signals: there, each of them ends a process at once. */
-  signal(signal: NodeJS.Signals): void {
-    for (const pid of this.targets()) {
-      try {
-        process.kill(pid, signal);
-      } catch {
-        // It has just ended.
-      }
-    }
-  }
+export function treeOf(root: TreeRoot): ProcessTree {
+  return process.platform === 'win32' ? new WindowsTree(root) : new PosixTree(root);
+}
 
-  /** Whether the processes that get signals all ended before `giveUp` fired. */
-  async ends(giveUp: AbortSignal): Promise<boolean> {
-    while (this.targets().length > 0) {
-      if (giveUp.aborted) {
-        return false;
-      }
-      await delay(POLL_MS);
+/** Whether the tree ended before `giveUp` fired. */
+export async function endsInTime(tree: ProcessTree, giveUp: AbortSignal): Promise<boolean> {
+  while (!tree.hasEnded()) {
+    if (giveUp.aborted) {
+      return false;
     }
-    return true;
+    await delay(POLL_MS);
   }
+  return true;
+}
 
-  private targets(): number[] {
-    this.forgetEnded();
-    return [...this.members].filter((pid) => !(this.sparesRoot && pid === this.root));
-  }
-
-  /** The id of an ended process may be given to a stranger. */
-  private forgetEnded(): void {
-    for (const pid of this.members) {
-      if (!isRunning(pid)) {
-        this.members.delete(pid);
-      }
-    }
+/** Asks the tree to end, and kills what is left of it after the grace period. */
+export async function endTree(tree: ProcessTree): Promise<void> {
+  await tree.findMembers();
+  tree.signal('SIGTERM');
+  if (!(await endsInTime(tree, AbortSignal.timeout(GRACE_MS)))) {
+    await tree.findMembers();
+    tree.signal('SIGKILL');
   }
 }

@@ -1,21 +1,20 @@
-import { spawn, type ChildProcessByStdio } from 'node:child_process';
-import { join } from 'node:path';
+import type { ChildProcessByStdio } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
+import { startCompanion } from './companion';
+import type { TreeRoot } from './process-tree';
+import { WatchdogWord } from './watchdog-protocol';
 
 /** The recorder's side of `watchdog.entry.ts`. */
 export class Watchdog {
   private readonly child: ChildProcessByStdio<Writable, Readable, null>;
   private readonly ended: Promise<void>;
 
-  constructor(programPid: number) {
-    this.child = spawn(process.execPath, [join(__dirname, 'watchdog.js'), String(programPid)], {
-      // In the editor, `execPath` is Electron.
-      env: { ...process.env, NODE_OPTIONS: '', ELECTRON_RUN_AS_NODE: '1' },
+  constructor(root: TreeRoot) {
+    this.child = startCompanion('watchdog.js', [JSON.stringify(root)], {
       stdio: ['pipe', 'pipe', 'ignore'],
       // Windows ends a child with its parent unless it is detached.
       detached: process.platform === 'win32',
-      windowsHide: true,
-    });
+    }) as typeof this.child;
     this.child.stdin.on('error', () => undefined);
     this.ended = new Promise((resolve) => {
       this.child.on('exit', () => resolve()).on('error', () => resolve());
@@ -31,11 +30,15 @@ export class Watchdog {
       return true; // Only the console sends signals there, and to all of its processes.
     }
     const answer = new Promise<boolean>((resolve) => {
-      this.child.stdout.once('data', (reply: Buffer) => resolve(reply.includes('y')));
+      this.child.stdout.once('data', (reply: Buffer) => resolve(reply.includes(WatchdogWord.Yes)));
     });
-    this.child.stdin.write('?');
+    this.child.stdin.write(WatchdogWord.DidYouGetSignal);
     // A signal that comes while the watchdog is starting ends it.
     return Promise.race([answer, this.ended.then(() => this.child.signalCode !== null)]);
+  }
+
+  rootEnded(): void {
+    this.child.stdin.write(WatchdogWord.RootEnded);
   }
 
   dismiss(): void {

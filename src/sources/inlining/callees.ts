@@ -1,7 +1,7 @@
 import { FunctionKind, NONE, type Profile } from '../../model/profile';
 import { PairIndex } from '../../model/pair-index';
-import { importedModules, modulesBehind, type FindModule } from '../imports';
-import type { RanFunction, RanScript } from '../ran-code';
+import { importedModules, modulesBehind, type FindModule } from '../texts/imported-modules';
+import type { RanFunction, RanScript } from '../resolve/ran-code';
 import type { CodeFunction, Contents } from '../syntax/code-function';
 import type { Outline } from '../syntax/outline';
 
@@ -115,7 +115,8 @@ function seenCallees(
   functions: RanFunction[],
 ): Map<RanFunction, RanFunction[]> {
   const calls = new PairIndex();
-  // A builtin such as `map` is inlined along with its callback, so it is looked through.
+  // V8 inlines a builtin such as `map` along with its callback. So builtins are skipped here, and
+  // `a → map → b` counts as a call from `a` to `b`.
   const innermost = new Int32Array(stacks.length);
   for (let stack = 0; stack < stacks.length; stack++) {
     const func = frames.function[stacks.frame[stack]];

@@ -3,31 +3,30 @@
  * word of which file that line is in. This finds such ticks and, where only one callee can have
  * had the line, gives them back to it.
  */
-import { LineGap, type RunInfo } from '../../model/profile';
-import type { RanFunction, RanPlace } from '../ran-code';
+import { LineGap } from '../../model/profile';
+import type { RanFunction, RanPlace } from '../resolve/ran-code';
+import type { TrackTraits } from '../resolve/track-traits';
 import type { Callees } from './callees';
 
 /** How many calls deep to look. Each level brings more callees that merely share the line. */
 const DEEPEST_INLINING = 3;
 /** V8 inlines up to 460 bytes of bytecode. This many characters leave room for comments. */
 const LONGEST_INLINED_FUNCTION = 8000;
-/** Where Maglev is on and keeps no positions, V8 gives its ticks the function's first line. */
-const NODE_WITH_BLIND_MAGLEV = /^v?2[345]\./;
 
-/** A callee, and the function that leads to it. `via` is absent if there is more than one. */
+/**
+ * How a callee is reached from the sampled function. `via` is the call before it, and is absent if
+ * the callee is called directly or can be reached in several ways.
+ */
 interface Route {
   callee: RanFunction;
   via?: Route;
 }
 
 export class TickPlacer {
-  constructor(
-    private readonly callees: Callees,
-    private readonly run: RunInfo,
-  ) {}
+  constructor(private readonly callees: Callees) {}
 
   /** For each of the function's places, the frames that it stands for, outermost first. */
-  place(func: RanFunction, places: RanPlace[]): RanPlace[][] {
+  place(func: RanFunction, places: RanPlace[], traits: TrackTraits): RanPlace[][] {
     const lines = places.filter(isTick).map(({ line }) => line);
     const foreignLines = lines.filter((line) => !mayOwn(func, line));
     const routes = foreignLines.length > 0 ? this.routesFrom(func) : [];
@@ -43,7 +42,7 @@ export class TickPlacer {
       if (route) {
         return [unplaced(func), ...callersOf(route).map((via) => unplaced(via)), at(route, line)];
       }
-      if (line === func.line && this.distrustsFirstLine(func)) {
+      if (line === func.line && this.distrustsFirstLine(func, traits)) {
         return [unplaced(func, LineGap.NoPositionTable)];
       }
       // A callee that is known to be inlined may have the same line in another file.
@@ -55,18 +54,23 @@ export class TickPlacer {
     });
   }
 
-  private distrustsFirstLine({ script, code, line }: RanFunction): boolean {
-    const { nodeVersion, nodeFlags = [] } = this.run;
+  /**
+   * Whether ticks on the function's first line may belong to other lines. V8 puts a tick there when
+   * Maglev compiled the function and kept no positions.
+   */
+  private distrustsFirstLine(
+    { script, code, line }: RanFunction,
+    { hasBlindMaglev }: TrackTraits,
+  ): boolean {
     const endOfLine = script?.outline?.lines.spanOf(line).end ?? 0;
-    if (nodeVersion === undefined) {
-      // Any Node may have made the profile. Entering a function costs little beside a loop in it.
+    if (hasBlindMaglev === undefined) {
+      // The Node version is unknown, so judge by the code: if the function has a loop further down,
+      // time on its first line is more likely to be that loop's.
       const contents = code?.kind === 'function' ? script?.outline?.contentsOf(code) : undefined;
       return contents !== undefined && (contents.firstLoop ?? 0) >= endOfLine;
     }
     const hasMoreLines = !code || code.end > endOfLine;
-    return (
-      hasMoreLines && NODE_WITH_BLIND_MAGLEV.test(nodeVersion) && !nodeFlags.includes('--no-maglev')
-    );
+    return hasMoreLines && hasBlindMaglev;
   }
 
   private routesFrom(caller: RanFunction): Route[] {
@@ -88,7 +92,7 @@ export class TickPlacer {
   }
 }
 
-/** A position with a column came from another collector, whose profile was opened with this one. */
+/** A tick has a line and no column. A place with a column has another source, such as an import. */
 function isTick({ line, column }: RanPlace): boolean {
   return line !== 0 && column === 0;
 }
@@ -109,7 +113,11 @@ function canBeInlined({ code }: RanFunction): boolean {
   return !code || (code.kind === 'function' && code.end - code.start <= LONGEST_INLINED_FUNCTION);
 }
 
-/** A callee and a callback written on its line leave no doubt about the line, so the callee has it. */
+/**
+ * The route to the one callee that has code on `line`. If several have, but all lie inside one of
+ * them, as the callback does in `const f = (a) => a.map((x) => x * 2)`, the outermost gets the
+ * line.
+ */
 function onlyRouteTo(line: number, routes: Route[]): Route | undefined {
   const fitting = routes.filter(({ callee }) => owns(callee, line));
   return fitting.find((outer) => fitting.every(({ callee }) => isWithin(callee, outer.callee)));

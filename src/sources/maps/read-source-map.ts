@@ -12,6 +12,8 @@ export interface FileAccess {
 
 export interface SourceMapFile {
   trace: TraceMap;
+  /** The text of the mappings, unless the map has sections. */
+  encoded?: string;
   /** `text` is what the map embeds. A source without a name is `undefined`. */
   sources: ({ location: string; text?: string } | undefined)[];
 }
@@ -58,16 +60,17 @@ export function readSourceMap(
   if (json === undefined) {
     return 'missing';
   }
-  const trace = parseMap(json);
-  if (!trace) {
+  const parsed = parseMap(json);
+  if (!parsed) {
     return 'damaged';
   }
+  const { trace } = parsed;
   const root = trace.sourceRoot ? trace.sourceRoot.replace(/\/?$/, '/') : '';
   const locations = trace.sources.map((source) => source && locate(source, root, location));
   const sources = placeWebpackSources(locations, location, files).map((source, index) =>
     source ? { location: source, text: trace.sourcesContent?.[index] ?? undefined } : undefined,
   );
-  return { trace, sources };
+  return { ...parsed, sources };
 }
 
 function textOfDataUrl(url: string): string {
@@ -76,11 +79,18 @@ function textOfDataUrl(url: string): string {
   return url.endsWith(';base64', comma) ? Buffer.from(data, 'base64').toString() : unescape(data);
 }
 
-function parseMap(json: string): TraceMap | undefined {
+function parseMap(json: string): Omit<SourceMapFile, 'sources'> | undefined {
   try {
     // The format allows a first line that keeps a browser from running the map as a script.
     const map: unknown = JSON.parse(json.replace(/^\)\]\}.*/, ''));
-    return v.is(mapSchema, map) ? new AnyMap(map as SectionedSourceMapInput) : undefined;
+    if (!v.is(mapSchema, map)) {
+      return undefined;
+    }
+    const { mappings, sections } = map as { mappings?: string; sections?: unknown };
+    return {
+      trace: new AnyMap(map as SectionedSourceMapInput),
+      encoded: sections === undefined ? mappings : undefined,
+    };
   } catch {
     return undefined;
   }

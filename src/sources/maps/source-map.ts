@@ -1,9 +1,10 @@
-import { decodedMappings, type SourceMapSegment } from '@jridgewell/trace-mapping';
+import type { SourceMapSegment } from '@jridgewell/trace-mapping';
 import { countWhile } from '../../model/count-while';
 import { magicComment } from '../../model/magic-comment';
 import { TextLines } from '../../model/text-lines';
 import { isDependency } from '../paths/locations';
-import type { SourceFile } from '../source-file';
+import type { SourceFile } from '../texts/source-file';
+import { mappingsOf, type Mappings } from './mappings';
 import {
   readSourceMap,
   type FileAccess,
@@ -40,6 +41,7 @@ const MOST_STRAY_MAPPINGS = 2;
 /** A map with the maps of its sources, and theirs, which are read when a position leads there. */
 export class SourceMap {
   private readonly originals = new Map<number, Original | undefined>();
+  private decoded: Mappings | undefined;
   private segmentsBySource: SourceMapSegment[][] | undefined;
 
   private constructor(
@@ -80,13 +82,13 @@ export class SourceMap {
 
   /** The columns from `from` up to `to` at which a line has a mapping. */
   mappedColumns(line: number, from: number, to: number): number[] {
-    const segments = this.segmentsOf(line);
+    const segments = this.segmentsIn(line, from, to);
     const before = (column: number): number => countWhile(segments, ([at]) => at + 1 < column);
     return segments.slice(before(from), before(to)).map(([at]) => at + 1);
   }
 
   originalOf(line: number, column: number): OriginalPosition | undefined {
-    const segments = this.segmentsOf(line);
+    const segments = this.segmentsIn(line, column, column);
     const segment = segments[countWhile(segments, ([at]) => at < column) - 1];
     if (segment === undefined || segment.length === 1) {
       return undefined;
@@ -96,14 +98,18 @@ export class SourceMap {
     const position = { line: originalLine + 1, column: Math.max(originalColumn, 0) + 1 };
     if (original?.map) {
       // A bundler may map a line by its start, where the next map has only indentation.
-      const firstColumn = (original.map.segmentsOf(position.line).at(0)?.[0] ?? 0) + 1;
+      const firstColumn = (original.map.segmentsIn(position.line, 1, 1).at(0)?.[0] ?? 0) + 1;
       return original.map.originalOf(position.line, Math.max(position.column, firstColumn));
     }
     return original && { file: original.file, ...position, name: this.content.trace.names[name] };
   }
 
-  private segmentsOf(line: number): readonly SourceMapSegment[] {
-    return decodedMappings(this.content.trace)[line - 1] ?? [];
+  private get mappings(): Mappings {
+    return (this.decoded ??= mappingsOf(this.content.trace, this.content.encoded));
+  }
+
+  private segmentsIn(line: number, from: number, to: number): readonly SourceMapSegment[] {
+    return this.mappings.segmentsIn(line - 1, from - 1, to - 1);
   }
 
   private originalAt(index: number): Original | undefined {
@@ -144,7 +150,7 @@ export class SourceMap {
     if (text === undefined || this.content.sources[index]?.text !== undefined) {
       return false;
     }
-    this.segmentsBySource ??= groupBySource(this.content);
+    this.segmentsBySource ??= groupBySource(this.mappings, this.content);
     const segments = this.segmentsBySource[index];
     const lines = new TextLines(text);
     const stray = segments.filter(
@@ -154,12 +160,10 @@ export class SourceMap {
   }
 }
 
-function groupBySource({ trace, sources }: SourceMapFile): SourceMapSegment[][] {
+function groupBySource(mappings: Mappings, { sources }: SourceMapFile): SourceMapSegment[][] {
   const groups = sources.map((): SourceMapSegment[] => []);
-  for (const segments of decodedMappings(trace)) {
-    for (const segment of segments) {
-      groups[segment[1] ?? -1]?.push(segment);
-    }
+  for (const segment of mappings.sample()) {
+    groups[segment[1] ?? -1]?.push(segment);
   }
   return groups;
 }

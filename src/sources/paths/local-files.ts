@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { isSourceFile, readSourceFile } from './disk';
 import { ignoresCase, isDependency, segmentsOf, sharedSuffixLength } from './locations';
-import { applySourceRoots } from '../source-roots';
+import { applySourceRoots } from './source-roots';
 import { indexWorkspace, type WorkspaceIndex } from './workspace-index';
 
 export interface Workspace {
@@ -14,7 +14,7 @@ export interface Workspace {
 export interface LocalMatch {
   localPath?: string;
   candidates?: string[];
-  /** Nothing but the base name speaks for it, so it may be a mere namesake. */
+  /** Only the base name matches, so it may be an unrelated file of the same name. */
   doubtful?: boolean;
 }
 
@@ -103,7 +103,11 @@ export class LocalFiles {
       const name = segments[segments.length - 1].toLowerCase();
       return this.index.filesByName.get(name) ?? [];
     }
-    // The whole way through pnpm's store or a nested install, and the package alone.
+    if (!segments.includes('node_modules')) {
+      return [];
+    }
+    // Try both the full path from the first `node_modules`, as through pnpm's store or a nested
+    // install, and the path from the last one, where a flat install has the package.
     const starts = [segments.indexOf('node_modules'), segments.lastIndexOf('node_modules')];
     return this.index.projects
       .flatMap((project) => starts.map((start) => join(project, ...segments.slice(start))))
@@ -111,7 +115,10 @@ export class LocalFiles {
   }
 }
 
-/** An identical text settles a tie. Where only the name agrees, half of the lines must too. */
+/**
+ * Chooses among files of the same name by the text that ran. Identical files win. If the paths
+ * share only their base name, a file must also have at least half of that text's lines.
+ */
 function narrowByText(paths: string[], text: string, onlyNameAgrees: boolean): string[] {
   if (paths.length === 1 && !onlyNameAgrees) {
     return paths;

@@ -4,9 +4,10 @@
  */
 import { posix, win32, type PlatformPath } from 'node:path';
 import { unescape } from 'node:querystring';
+import { packageOf } from '../../model/categories';
 
 const WINDOWS_PATH = /^([a-z]:[\\/]|\\\\)/i;
-/** Two letters at least, or it is a drive. */
+/** A URL's scheme. It needs two characters or more, so that the drive in `C:\a.js` is not one. */
 const SCHEME = /^[a-z][a-z\d+.-]+:/i;
 const FILE_URL = /^file:(?:\/\/([^/]*))?(\/[^?#]*)/i;
 const URL_WITH_PATH = /^[a-z][a-z\d+.-]+:\/\/[^/]*(\/.*)/i;
@@ -73,11 +74,12 @@ export function plainLocation(location: string): string {
 }
 
 export function baseNameOf(location: string): string {
-  return segmentsOf(location).at(-1) ?? location;
+  // A `data:` URL is the whole text of a module.
+  return segmentsOf(location).at(-1) ?? (location.startsWith('data:') ? '(data URL)' : location);
 }
 
 export function isDependency(location: string): boolean {
-  return /(^|[\\/])node_modules[\\/]/.test(location);
+  return packageOf(location) !== undefined;
 }
 
 /** How many segments two paths share at their ends. */
@@ -96,7 +98,7 @@ export function ignoresCase(location: string): boolean {
   return WINDOWS_PATH.test(location);
 }
 
-/** Such a file runs as it is on disk, as a rule. */
+/** Such a file normally runs uncompiled, so its text on disk has the lines that ran. */
 export function isJavaScriptFile(location: string): boolean {
   return /\.[cm]?js$/.test(location);
 }

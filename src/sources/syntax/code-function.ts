@@ -11,9 +11,14 @@ export interface CodeFunction extends FunctionNames {
   nameStart: number;
   bodyStart: number;
   end: number;
-  /** Until the body is parsed, with the keywords that it must be parsed under. */
+  /**
+   * Set until the body is parsed. `keywords`, such as `async function*`, allow `await` or `yield`.
+   */
   unparsed?: { body: Body; keywords: string; isBare?: boolean };
-  /** `Outline.contentsOf` parses the body first. That of a function's parent is parsed already. */
+  /**
+   * Incomplete until the body is parsed, so read it through `Outline.contentsOf`. A `parent`'s may
+   * be read directly, since parsing the parent is how this function was found.
+   */
   contents: Contents;
 }
 
@@ -34,12 +39,32 @@ export interface Contents {
   /** The plain names that it calls or passes to a call. */
   calledNames: Set<string>;
   calledMethods: Set<string>;
+  /** In no order. */
+  calls: Call[];
+  /** For each variable, the one that its first value was made from: `z` in `a = z.array()`. */
+  madeFrom: Map<string, string>;
   /** By local name. */
   imports: Map<string, { specifier: string; name: string }>;
   /** The `x` of `module.exports = x` or `export default x`. */
   defaultExport?: string;
   /** The offset of its first loop. */
   firstLoop?: number;
+}
+
+/** An expression that may stand for a function. */
+export interface Callable {
+  /** The `parse` of `z.object().parse`. Absent if it is computed. */
+  name?: string;
+  /** The variable that it starts from, here `z`. */
+  root?: string;
+  isMethod: boolean;
+}
+
+export interface Call {
+  offset: number;
+  callee: Callable;
+  /** The arguments that name something, which a builtin such as `map` may call. */
+  passed: Callable[];
 }
 
 export const TOP_LEVEL_NAME = '(top level)';
@@ -50,6 +75,8 @@ export function emptyContents(): Contents {
     classes: [],
     calledNames: new Set(),
     calledMethods: new Set(),
+    calls: [],
+    madeFrom: new Map(),
     imports: new Map(),
   };
 }

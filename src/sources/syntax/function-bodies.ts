@@ -1,6 +1,7 @@
 /**
- * Finds the bodies of functions by their brackets alone, many times faster than a parser, so that
- * only the sampled ones need parsing. It is a hint: the parser confirms each body that it skips.
+ * Finds function bodies by matching brackets, so that only the sampled ones need parsing. This is
+ * several times faster than any parser and builds no tree. It can take a block for a body, as in
+ * `class A extends mixin(B) {`, so the parser confirms each body that it skips.
  */
 
 /** From `{` to just after `}`. */
@@ -12,7 +13,7 @@ export interface Body {
 
 interface OpenBracket {
   closer: string;
-  /** Of a round bracket: the end of the code before it. */
+  /** Set for `(`: where the code before it ends, so that a keyword such as `if` can be found. */
   codeEnd?: number;
   isTemplate?: boolean;
   /** The list that was being filled before this body began. */
@@ -24,7 +25,7 @@ const KEYWORD_BEFORE_VALUE =
   /(?:^|[^\w$.])(?:return|typeof|case|in|of|do|else|void|delete|throw|yield|await|instanceof)$/;
 const END_OF_VALUE = /(?:[\w$)\]'"`\u0080-\uffff]|\+\+|--)$/;
 const LONGEST_KEYWORD = 12;
-/** A shorter one is parsed sooner than it is skipped. */
+/** Skipping a shorter body would cost more than parsing it. */
 const SHORTEST_BODY = 40;
 
 const BRACKET_OR_QUOTE = /[(){}'"`/]/g;
@@ -41,11 +42,31 @@ export function findFunctionBodies(text: string): Body[] {
   return new Scanner(text).scan() ?? [];
 }
 
+/** How many characters the parser may be given at once. It takes up to 180 bytes for each. */
+export const LARGEST_PARSE = 3_000_000;
+
+/** The most characters that any body has outside the bodies in it, which are parsed on their own. */
+export function largestPart(outermost: Body): number {
+  let largest = 0;
+  const bodies = [outermost];
+  for (const { start, end, inner } of bodies) {
+    let own = end - start;
+    for (const body of inner) {
+      own -= body.end - body.start;
+      bodies.push(body);
+    }
+    largest = Math.max(largest, own);
+  }
+  return largest;
+}
+
 /** A comment, a function, a class, or a brace that may open an object, which may have a method. */
 const MORE_THAN_STATEMENTS =
   /\/[/*]|<!--|-->|=>|function|class|\{(?<!(?:\)|\b(?:else|try|finally|do))\s*\{)/;
 
-/** True only if the body surely holds no comment and no function. This is no mere hint. */
+/**
+ * True only if the body surely holds no comment and no function. The parser does not check this.
+ */
 export function isBare(text: string, { start, end }: Body): boolean {
   return !MORE_THAN_STATEMENTS.test(text.slice(start + 1, end));
 }

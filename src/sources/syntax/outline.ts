@@ -7,7 +7,7 @@ import {
   type TextLines,
 } from '../../model/text-lines';
 import { emptyContents, TOP_LEVEL_NAME, type CodeFunction, type Contents } from './code-function';
-import { findFunctionBodies, isBare } from './function-bodies';
+import { findFunctionBodies, isBare, largestPart, LARGEST_PARSE } from './function-bodies';
 import { Mark, readContents, type Source } from './read-contents';
 
 const COMMON_PLUGINS: ParserPlugin[] = [
@@ -15,6 +15,9 @@ const COMMON_PLUGINS: ParserPlugin[] = [
   'decoratorAutoAccessors',
   'deprecatedImportAssert',
 ];
+
+/** The outline of all of a text takes up to 30 bytes a character. */
+const LARGEST_WHOLE_OUTLINE = 16_000_000;
 
 /** The functions of a text. A body is parsed when something first asks what is in it. */
 export class Outline {
@@ -27,12 +30,15 @@ export class Outline {
   ) {}
 
   /** `undefined` if the text is in another language. */
-  static of(text: string, lines: TextLines, location: string): Outline | undefined {
+  static of(text: string, lines: TextLines, location: string): Outline | 'too large' | undefined {
     // `<T>x` is a cast in a .ts file and an element anywhere else.
     const dialects: ParserPlugin[][] = /\.[cm]?ts$/.test(location)
       ? [['typescript']]
       : [['jsx'], ['jsx', 'typescript'], ['jsx', 'flow']];
     const body = { start: 0, end: text.length, inner: findFunctionBodies(text) };
+    if (text.length > LARGEST_PARSE && largestPart(body) > LARGEST_PARSE) {
+      return 'too large';
+    }
     for (const dialect of /\.tsx$/.test(location) ? dialects.slice(1) : dialects) {
       const plugins = [...dialect, ...COMMON_PLUGINS];
       const source = { text, plugins, marks: new Uint8Array(text.length) };
@@ -130,7 +136,7 @@ export class Outline {
 
   hasCodeOn(line: number): boolean {
     const span = this.lines.spanOf(line);
-    // This marks the comments around it.
+    // Called for its effect: it parses the bodies around the line, which marks their comments.
     this.functionAt(span.start);
     return this.hasCode(span);
   }
@@ -149,11 +155,14 @@ export class Outline {
     return false;
   }
 
-  /** Parses everything, so it is for a text whose recorded positions are of no use. */
+  /**
+   * Finds a function by name in an edited text, where positions are of no use. It parses every
+   * body.
+   */
   onlyFunctionNamed(name: string): CodeFunction | undefined {
     if (!this.byName) {
       this.byName = new Map();
-      const all = [this.topLevel];
+      const all = this.source.text.length > LARGEST_WHOLE_OUTLINE ? [] : [this.topLevel];
       for (const func of all) {
         this.contentsOf(func).functions.forEach((inner) => all.push(inner));
         this.byName.set(func.name, this.byName.has(func.name) ? undefined : func);
@@ -162,7 +171,10 @@ export class Outline {
     return name === '' ? undefined : this.byName.get(name);
   }
 
-  /** Marks the comments in it too. A bare body has neither, so it stays unparsed. */
+  /**
+   * The functions directly inside `func`. This parses its body, which also marks the comments
+   * there, unless the body is bare: with no function and no comment, there is nothing to find.
+   */
   private functionsIn(func: CodeFunction): CodeFunction[] {
     const { unparsed } = func;
     if (unparsed) {

@@ -1,6 +1,7 @@
 /** Parses a file or the body of one function, and skips the bodies of the functions inside it. */
 import { parse, type ParserPlugin } from '@babel/parser';
 import type { Class, File, Function as FunctionNode, Node } from '@babel/types';
+import { noteCalls } from './calls';
 import { emptyContents, type CodeFunction, type Contents } from './code-function';
 import type { Body } from './function-bodies';
 import { namesOf, type NodePath } from './function-names';
@@ -111,6 +112,7 @@ class Reader {
         found.push(holder);
       } else {
         noteReferences(node, holder.contents);
+        noteCalls(node, holder.contents, this.shift);
       }
       for (const child of childrenOf(node)) {
         pending.push({ node: child, parent: visit, holder, func });

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
-import { changeText, differenceText } from '../../protocol/figure-text';
-import { differenceStep } from '../../protocol/heat-steps';
-import type { ComparisonAnswer, ComparisonFlameBox } from '../../protocol/views';
+import { changeText, differenceText, verdictText } from '../../presentation/figure-text';
+import { differenceStep } from '../../presentation/heat-steps';
+import { intervalText, tendencyOf, verdictWord } from '../../presentation/verdict-text';
+import type { ComparisonAnswer, ComparisonFlameBox, Metric } from '../../protocol/views';
 import { Answered, Placeholder } from '../controls/notices';
 import type { BoxStyle } from '../flame/draw-flame';
 import { FlameGraph } from '../flame/flame-graph';
@@ -9,17 +10,18 @@ import { OPEN_SOURCE, Swatch } from '../grid/code-cell';
 import { askComparison } from '../host/extension';
 import { usePlace } from '../host/saved-state';
 import { useAnswer } from '../host/use-answer';
-import { capitalised, placeText } from '../labels';
+import { capitalised, placeText, type LegendEntry } from '../labels';
 import { revealComparedPlace, useComparison } from './comparison-context';
-import { noiseText, TENDENCY } from './verdicts';
 
-const LEGEND = [
-  { label: '+ slower or new', colour: '--vscode-heatline-slower3' },
-  { label: '− faster or gone', colour: '--vscode-heatline-faster3' },
-  { label: 'same', colour: '--flame-same' },
-];
+function legendOf(metric: Metric): LegendEntry[] {
+  return [
+    { label: `+ ${verdictText('slower', metric)} or new`, colour: '--vscode-heatline-slower3' },
+    { label: `− ${verdictText('faster', metric)} or gone`, colour: '--vscode-heatline-faster3' },
+    { label: 'same or inconclusive', colour: '--flame-same' },
+  ];
+}
 
-export function ComparisonFlame(): VNode {
+export function ComparisonFlame({ metric }: { metric: Metric }): VNode {
   const { comparison, options, revision } = useComparison();
   const [zoom, setZoom] = usePlace<string | undefined>('flame.zoom', undefined);
   const answer = useAnswer([zoom, options, revision], () =>
@@ -31,14 +33,13 @@ export function ComparisonFlame(): VNode {
   return (
     <>
       <div class="toolbar">
-        <ul class="legend">
-          {LEGEND.map((slice) => (
-            <li key={slice.label}>
-              <Swatch slice={slice} />
-              {slice.label}
+        <ul class="legend" title="A box is as wide as the mean of its two totals">
+          {legendOf(metric).map((entry) => (
+            <li key={entry.label}>
+              <Swatch entry={entry} />
+              {entry.label}
             </li>
           ))}
-          <li>Width: the mean of both totals</li>
         </ul>
       </div>
       <Answered answer={answer}>
@@ -57,8 +58,8 @@ export function ComparisonFlame(): VNode {
               describe={(box) => ({
                 place: placeText(box.place),
                 facts: [
-                  [capitalised(box.verdict), changeText(box, summary)],
-                  ['Noise', noiseText(box, summary)],
+                  [capitalised(verdictWord(box, summary)), changeText(box, summary)],
+                  ['Interval', intervalText(box, summary)],
                 ],
               })}
               onOpen={open}
@@ -79,7 +80,7 @@ function styler({
 }: ComparisonAnswer<'flame'>): (box: ComparisonFlameBox) => BoxStyle {
   const largest = boxes.reduce((most, box) => Math.max(most, Math.abs(box.difference)), 0);
   return (box) => {
-    const tendency = TENDENCY[box.verdict];
+    const tendency = tendencyOf(box);
     if (tendency === 'same') {
       return { fill: '--flame-same', text: '--text', label: box.name };
     }

@@ -1,12 +1,8 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import type {
-  ComparisonOptions,
-  ComparisonSummary,
-  ComparisonTableQuery,
-} from '../../protocol/views';
+import type { ComparisonSummary, ComparisonTableQuery } from '../../protocol/views';
 import { Button } from '../controls/buttons';
-import { PercentField, Segments } from '../controls/fields';
+import { Checkbox, PercentField, Segments } from '../controls/fields';
 import { FilterBox } from '../controls/filter-box';
 import { MetricPicker } from '../controls/metric-picker';
 import { Notes, Placeholder } from '../controls/notices';
@@ -18,7 +14,7 @@ import { metricTitle } from '../labels';
 import { ComparisonContext, useComparison, type OpenComparison } from './comparison-context';
 import { ComparisonFlame } from './comparison-flame';
 import { ComparisonTable } from './comparison-table';
-import { VerdictBanner } from './verdicts';
+import { VerdictBanner } from './verdict-banner';
 
 type TabId = ComparisonTableQuery['table'] | 'flame';
 
@@ -32,10 +28,12 @@ const TABS: { id: TabId; title: string }[] = [
 export function ComparisonReport(props: OpenComparison): VNode {
   const { options, revision } = props;
   const [tab, setTab] = usePreference<TabId>('comparison.tab', 'functions');
-  // A flame graph is made of totals, and the notes say what is on screen.
-  const shown: ComparisonOptions = tab === 'flame' ? { ...options, column: 'total' } : options;
-  const answer = useAnswer([shown, revision], () =>
-    askComparison('table', shown, { table: 'functions', limit: 0 }),
+  const [changedOnly, setChangedOnly] = usePreference('comparison.changedOnly', false);
+  // The banner and the notes speak of the rows that are on screen.
+  const answer = useAnswer<{ summary: ComparisonSummary }>([tab, options, revision], () =>
+    tab === 'flame'
+      ? askComparison('flame', options, {})
+      : askComparison('table', options, { table: tab, limit: 0 }),
   );
   // A choice that the runs cannot serve leaves the controls in place, so that it can be undone.
   const lastSummary = useRef<ComparisonSummary | undefined>(undefined);
@@ -52,9 +50,17 @@ export function ComparisonReport(props: OpenComparison): VNode {
     <ComparisonContext.Provider value={props}>
       <div class="answered" aria-busy={answer.pending}>
         <VerdictBanner summary={summary} />
-        <Choices summary={summary} hasColumns={tab !== 'flame'} />
+        <Choices summary={summary} hasColumns={tab !== 'flame'}>
+          {tab !== 'flame' && (
+            <Checkbox label="Only what changed" value={changedOnly} onChange={setChangedOnly} />
+          )}
+        </Choices>
         <Tabs tabs={TABS} current={tab} onChange={setTab}>
-          {tab === 'flame' ? <ComparisonFlame /> : <ComparisonTable key={tab} table={tab} />}
+          {tab === 'flame' ? (
+            <ComparisonFlame metric={summary.metric} />
+          ) : (
+            <ComparisonTable key={tab} table={tab} changedOnly={changedOnly} />
+          )}
         </Tabs>
         <Notes notes={answer.value?.summary.notes} />
       </div>
@@ -62,16 +68,17 @@ export function ComparisonReport(props: OpenComparison): VNode {
   );
 }
 
-function Choices({
-  summary,
-  hasColumns,
-}: {
+interface ChoicesProps {
   summary: ComparisonSummary;
   hasColumns: boolean;
-}): VNode {
+  /** Beside the filter. */
+  children: ComponentChildren;
+}
+
+function Choices({ summary, hasColumns, children }: ChoicesProps): VNode {
   const { options, choose } = useComparison();
   const {
-    column = 'self',
+    column = 'cost',
     measure = 'value',
     thresholdPercent = summary.thresholdPercent,
   } = options;
@@ -79,6 +86,7 @@ function Choices({
     <>
       <div class="toolbar">
         <FilterBox filter={options.filter} onChange={(filter) => choose({ filter })} />
+        {children}
         <MetricPicker
           metrics={summary.metrics}
           metric={options.metric}
@@ -107,6 +115,7 @@ function Choices({
             label="Column"
             value={column}
             options={[
+              ['cost', 'Cost'],
               ['self', 'Self'],
               ['total', 'Total'],
             ]}

@@ -1,33 +1,38 @@
 import type { VNode } from 'preact';
-import { differenceText, measureText } from '../../protocol/figure-text';
+import { differenceText, INFERRED_NOTE, measureText } from '../../presentation/figure-text';
+import { markIfInferred } from '../../presentation/shown-figure';
+import { evidenceText, tendencyOf, verdictWord } from '../../presentation/verdict-text';
 import type {
   ComparedPlace,
   ComparisonRow,
   ComparisonSummary,
   ComparisonTableQuery,
 } from '../../protocol/views';
-import { Checkbox } from '../controls/fields';
 import { Answered } from '../controls/notices';
-import { CodeName, codeText, FileName, LineName, lineText } from '../grid/code-cell';
+import { CodeName, codeText, FileName, LineName, codeLineLabel } from '../grid/code-cell';
 import { Grid } from '../grid/grid';
-import type { Column, Sort } from '../grid/grid-types';
+import type { GridColumn, Sort } from '../grid/grid-types';
 import { usePagedRows } from '../grid/rows';
 import { askComparison } from '../host/extension';
 import { usePreference } from '../host/saved-state';
-import { capitalised, shortPlaceText } from '../labels';
+import { capitalised } from '../labels';
 import { revealComparedPlace, useComparison } from './comparison-context';
-import { noiseText, TENDENCY } from './verdicts';
 
 type Table = ComparisonTableQuery['table'];
 type SortBy = NonNullable<ComparisonTableQuery['sortBy']>;
 
-export function ComparisonTable({ table }: { table: Table }): VNode {
+export function ComparisonTable({
+  table,
+  changedOnly,
+}: {
+  table: Table;
+  changedOnly: boolean;
+}): VNode {
   const { comparison, options, revision } = useComparison();
   const [sort, onSort] = usePreference<Sort<SortBy>>('comparison.sort', {
     sortBy: 'difference',
     reversed: false,
   });
-  const [changedOnly, setChangedOnly] = usePreference('comparison.changedOnly', false);
   const query = { table, changedOnly, ...sort };
   const { answer, rows } = usePagedRows([query, options, revision], (offset, limit) =>
     askComparison('table', options, { ...query, offset, limit }),
@@ -41,25 +46,20 @@ export function ComparisonTable({ table }: { table: Table }): VNode {
     );
 
   return (
-    <>
-      <div class="toolbar">
-        <Checkbox label="Only what changed" value={changedOnly} onChange={setChangedOnly} />
-      </div>
-      <Answered answer={answer}>
-        {({ summary }) => (
-          <Grid
-            id={`compared-${table}`}
-            label={`Compared ${table}`}
-            order={[query, options]}
-            rows={rows}
-            columns={[nameColumn(table), ...changeColumns(summary)]}
-            sorting={{ sort, onSort }}
-            onOpen={open}
-            empty={whyEmpty(options.filter, changedOnly)}
-          />
-        )}
-      </Answered>
-    </>
+    <Answered answer={answer}>
+      {({ summary }) => (
+        <Grid
+          id={`compared-${table}`}
+          label={`Compared ${table}`}
+          order={[query, options]}
+          rows={rows}
+          columns={[nameColumn(table), ...changeColumns(summary)]}
+          sorting={{ sort, onSort }}
+          onOpen={open}
+          empty={whyEmpty(options.filter, changedOnly)}
+        />
+      )}
+    </Answered>
   );
 }
 
@@ -68,7 +68,7 @@ function whyEmpty(filter: string | undefined, changedOnly: boolean): string {
     return 'Nothing here matches the filter. Change it or clear it.';
   }
   return changedOnly
-    ? 'Nothing changed by more than the threshold and the noise. Longer or repeated runs can show a smaller change.'
+    ? 'No row was shown to have changed. More runs can show a smaller change.'
     : 'These runs have no samples here. Try another table.';
 }
 
@@ -80,18 +80,14 @@ function codeOf(
   return { name: row.name, text: row.text, file, line, endLine };
 }
 
-const NAME_CELLS: Record<Table, Pick<Column<ComparisonRow>, 'text' | 'render'>> = {
+const NAME_CELLS: Record<Table, Pick<GridColumn<ComparisonRow>, 'text' | 'render'>> = {
   functions: {
     text: (row) => codeText(codeOf(row)),
     render: (row) => <CodeName code={codeOf(row)} />,
   },
   lines: {
-    text: (row) => lineText(codeOf(row)),
-    render: (row) => {
-      const code = codeOf(row);
-      const blockEnd = (code.endLine ?? 0) > (code.line ?? 0) ? `–${code.endLine}` : '';
-      return <LineName code={code} place={shortPlaceText(code) + blockEnd} />;
-    },
+    text: (row) => codeLineLabel(codeOf(row)),
+    render: (row) => <LineName code={codeOf(row)} />,
   },
   files: {
     text: (row) => row.name,
@@ -99,14 +95,17 @@ const NAME_CELLS: Record<Table, Pick<Column<ComparisonRow>, 'text' | 'render'>> 
   },
 };
 
-function nameColumn(table: Table): Column<ComparisonRow> {
+function nameColumn(table: Table): GridColumn<ComparisonRow> {
   const cells = NAME_CELLS[table];
   const title = capitalised(table.slice(0, -1));
   return { ...cells, title, class: 'main', sortBy: 'name', ascending: true, tooltip: cells.text };
 }
 
-function changeColumns(summary: ComparisonSummary): Column<ComparisonRow>[] {
-  const noise = (row: ComparisonRow): string => `Noise: ${noiseText(row, summary)}`;
+function changeColumns(summary: ComparisonSummary): GridColumn<ComparisonRow>[] {
+  const evidence = (row: ComparisonRow): string => evidenceText(row, summary);
+  const verdict = (row: ComparisonRow): string => verdictWord(row, summary);
+  const mark = (row: ComparisonRow): string => markIfInferred(row, summary.column);
+  const difference = (row: ComparisonRow): string => mark(row) + differenceText(row, summary);
   return [
     {
       title: 'Baseline',
@@ -124,18 +123,22 @@ function changeColumns(summary: ComparisonSummary): Column<ComparisonRow>[] {
       title: 'Difference',
       class: 'number difference',
       sortBy: 'difference',
-      text: (row) => differenceText(row, summary),
-      tooltip: noise,
-      render: (row) => (
-        <span class={`tint ${TENDENCY[row.verdict]}`}>{differenceText(row, summary)}</span>
-      ),
+      text: difference,
+      tooltip: (row) => (mark(row) ? `${evidence(row)}\n${INFERRED_NOTE}` : evidence(row)),
+      render: (row) => <span class={`tint ${tendencyOf(row)}`}>{difference(row)}</span>,
     },
     {
       title: 'Ratio',
-      class: 'number short',
+      class: 'number short ratio',
       sortBy: 'ratio',
       text: ({ ratio }) => (ratio === null ? '' : `${ratio.toFixed(ratio < 10 ? 2 : 0)}×`),
     },
-    { title: 'Verdict', class: 'short', text: (row) => row.verdict, tooltip: noise },
+    {
+      title: 'Verdict',
+      class: 'row-verdict',
+      text: verdict,
+      tooltip: evidence,
+      render: (row) => <span class={row.verdict === 'same' ? 'muted' : ''}>{verdict(row)}</span>,
+    },
   ];
 }

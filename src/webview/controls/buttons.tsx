@@ -36,16 +36,19 @@ interface IconButtonProps {
   disabled?: boolean;
   /** False inside a row, whose actions have keys of their own. */
   tabbable?: boolean;
+  /** For a button that folds a part of the page: whether that is open. */
+  expanded?: boolean;
   onClick: () => void;
 }
 
 export function IconButton(props: IconButtonProps): VNode {
-  const { label, icon, disabled, tabbable = true, onClick } = props;
+  const { label, icon, disabled, tabbable = true, expanded, onClick } = props;
   return (
     <button
       class="icon-button"
       aria-label={label}
       aria-disabled={disabled}
+      aria-expanded={expanded}
       title={label}
       tabIndex={tabbable ? 0 : -1}
       onClick={(event) => {

@@ -95,7 +95,7 @@ export function FilterBox({ filter = '', onChange }: FilterBoxProps): VNode {
         aria-controls="completions"
         aria-activedescendant={chosen === undefined ? undefined : `completion-${active}`}
         aria-invalid={Boolean(error)}
-        placeholder={'Filter, such as name ~ "parse" and self > 1%'}
+        placeholder={'Filter: name ~ "parse" and self > 1%'}
         autocomplete="off"
         spellcheck={false}
         value={draft.text}

@@ -1,6 +1,18 @@
-import type { ComponentChildren, VNode } from 'preact';
+import { toChildArray, type ComponentChildren, type VNode } from 'preact';
+import { messageParts } from '../../presentation/message-text';
 import type { Answer } from '../host/use-answer';
 import { Icon } from './buttons';
+
+/** Shows what its texts have between backticks as code. */
+export function Message({ children }: { children: ComponentChildren }): VNode {
+  const withCode = (message: string): ComponentChildren =>
+    messageParts(message).map(({ text, isCode }) => (isCode ? <code>{text}</code> : text));
+  return (
+    <span>
+      {toChildArray(children).map((child) => (typeof child === 'string' ? withCode(child) : child))}
+    </span>
+  );
+}
 
 interface NoticeProps {
   kind: 'info' | 'warning';
@@ -11,7 +23,7 @@ export function Notice({ kind, children }: NoticeProps): VNode {
   return (
     <p class={`notice ${kind}`}>
       <Icon name={kind} />
-      <span>{children}</span>
+      <Message>{children}</Message>
     </p>
   );
 }
@@ -36,7 +48,7 @@ export function Notes({ notes = [] }: { notes?: string[] }): VNode | null {
 export function Placeholder({ children }: { children: ComponentChildren }): VNode {
   return (
     <div class="placeholder" role="status">
-      {children}
+      {typeof children === 'string' ? <Message>{children}</Message> : children}
     </div>
   );
 }

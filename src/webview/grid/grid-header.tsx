@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { Icon } from '../controls/buttons';
-import type { Column, Sort } from './grid-types';
+import type { GridColumn, Sort } from './grid-types';
 
 export interface Sorting<By extends string> {
   sort: Sort<By>;
@@ -8,7 +8,7 @@ export interface Sorting<By extends string> {
 }
 
 interface GridHeaderProps<Row, By extends string> {
-  columns: Column<Row>[];
+  columns: GridColumn<Row>[];
   sorting?: Sorting<By>;
 }
 

@@ -1,6 +1,6 @@
 import type { Keymap } from '../controls/keys';
 import { send } from '../host/extension';
-import type { Column, RowAction, RowBehaviour, Rows, RowSelection } from './grid-types';
+import type { GridColumn, RowAction, RowBehaviour, Rows, RowSelection } from './grid-types';
 
 interface GridState<Row> extends RowBehaviour<Row> {
   rows: Rows<Row>;
@@ -63,7 +63,7 @@ function treeKeys<Row>({ tree, selection, moveTo }: GridState<Row>, row: Row): K
 }
 
 /** A name from a profile must not become another cell, another row or a formula. */
-function cellText<Row>(column: Column<Row>, row: Row): string {
+function cellText<Row>(column: GridColumn<Row>, row: Row): string {
   const text = column.text(row).replace(/\s/g, ' ');
   return column.class === 'main' && /^[=+\-@"]/.test(text) ? `'${text}` : text;
 }

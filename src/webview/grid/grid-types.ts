@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 
-export interface Column<Row> {
+export interface GridColumn<Row> {
   title: string;
   /** For screen readers and copied text, where a title such as `Time` has no neighbours. */
   fullTitle?: string;
@@ -54,7 +54,7 @@ export interface Tree<Row> {
 
 /** What the rows show and do. */
 export interface RowBehaviour<Row> {
-  columns: Column<Row>[];
+  columns: GridColumn<Row>[];
   /** A click and Space keep the focus in the report; a double click and Enter do not. */
   onOpen?: (row: Row, preserveFocus: boolean) => void;
   actions?: RowAction<Row>[];

@@ -1,7 +1,7 @@
 import type { ComponentChildren, CSSProperties, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { handleKey } from '../controls/keys';
-import { Placeholder } from '../controls/notices';
+import { Message, Placeholder } from '../controls/notices';
 import { useHandedFocus } from '../controls/tabs';
 import { GridHeader, type Sorting } from './grid-header';
 import { gridKeymap } from './grid-keys';
@@ -79,7 +79,7 @@ export function Grid<Row, By extends string>(props: GridProps<Row, By>): VNode {
       </div>
       {explanation && (
         <p class="explanation" aria-live="polite">
-          {explanation}
+          <Message>{explanation}</Message>
         </p>
       )}
       {rows.count === 0 && <Placeholder>{props.empty}</Placeholder>}

@@ -1,13 +1,19 @@
 import type { VNode } from 'preact';
-import { counted, countText, shareText, valueText } from '../../protocol/figure-text';
-import type { Basis, Figure } from '../../protocol/views';
-import type { Column } from '../grid/grid-types';
-import { metricTitle } from '../labels';
+import { counted, countText, INFERRED_MARK, INFERRED_NOTE } from '../../presentation/figure-text';
+import { shareText, valueText } from '../../presentation/figure-text';
+import { shownFigure, type Figures } from '../../presentation/shown-figure';
+import type { Basis, Figure, FigureName } from '../../protocol/views';
+import type { GridColumn } from '../grid/grid-types';
+import { capitalised, metricTitle } from '../labels';
 
 /** Such as `59% · 120 ms · 118 samples`. */
-export function figureText(figure: Figure, { metric }: Basis): string {
+export function figureTooltip(figure: Figure, basis: Basis): string {
+  return [shareText(figure.share), sizeText(figure, basis)].filter(Boolean).join(' · ');
+}
+
+/** Such as `120 ms · 118 samples`. */
+export function sizeText(figure: Figure, { metric }: Basis): string {
   const parts = [
-    shareText(figure.share),
     metric.name !== 'samples' && valueText(figure.value, metric),
     figure.samples !== null && counted(figure.samples, 'sample'),
   ];
@@ -16,54 +22,75 @@ export function figureText(figure: Figure, { metric }: Basis): string {
 
 const ZERO = <span class="zero">0</span>;
 
-function ShareBar({ share }: { share: number }): VNode {
+/** A figure with what a cell must say about it. */
+interface CellFigure extends Figure {
+  inferred?: boolean;
+  /** It is the self figure of code that has no cost. */
+  standsIn?: boolean;
+}
+
+const STAND_IN_NOTE = 'Only your own code has cost. For other code, self stands in, in italics.';
+
+function markedShare({ share, inferred }: CellFigure): string {
+  return (inferred ? INFERRED_MARK : '') + shareText(share);
+}
+
+function ShareBar({ figure }: { figure: CellFigure }): VNode {
   return (
-    <span class="bar" style={{ '--share': share }}>
-      {shareText(share)}
+    <span class={figure.standsIn ? 'bar stand-in' : 'bar'} style={{ '--share': figure.share }}>
+      {markedShare(figure)}
     </span>
   );
 }
 
+export function cellTooltip(figure: CellFigure, basis: Basis): string {
+  const notes = [figure.inferred && INFERRED_NOTE, figure.standsIn && STAND_IN_NOTE];
+  return [figureTooltip(figure, basis), ...notes].filter(Boolean).join('\n');
+}
+
 /** The share, the amount and the samples of one figure, as far as the profile has them. */
 export function figureColumns<Row>(
-  kind: 'self' | 'total',
+  kind: FigureName | 'part',
   basis: Basis,
-  figureOf: (row: Row) => Figure | null | undefined,
-): Column<Row>[] {
+  figureOf: (row: Row) => CellFigure | null | undefined,
+): GridColumn<Row>[] {
   const { metric } = basis;
-  const title = kind === 'self' ? 'Self' : 'Total';
+  const prefix = kind === 'part' ? '' : `${kind} `;
+  const title = kind === 'part' ? 'Share' : capitalised(kind);
   const ofFigure =
-    <Shown,>(show: (figure: Figure) => Shown) =>
+    <Shown,>(show: (figure: CellFigure) => Shown) =>
     (row: Row): Shown | '' => {
       const figure = figureOf(row);
       return figure ? show(figure) : '';
     };
   // Most rows of a tree have no self figure, and their zeros should not drown the others.
-  const quietIfZero = (text: (figure: Figure) => string): Pick<Column<Row>, 'text' | 'render'> => ({
+  const quietIfZero = (
+    text: (figure: Figure) => string,
+  ): Pick<GridColumn<Row>, 'text' | 'render'> => ({
     text: ofFigure(text),
     render: ofFigure((figure) => (figure.value > 0 ? text(figure) : ZERO)),
   });
-  const common = { sortBy: kind, tooltip: ofFigure((figure) => figureText(figure, basis)) };
+  const common = { sortBy: kind, tooltip: ofFigure((figure) => cellTooltip(figure, basis)) };
 
-  const share: Column<Row> = {
+  const share: GridColumn<Row> = {
     ...common,
     title,
-    fullTitle: `${title} share`,
+    fullTitle: capitalised(`${prefix}share`),
     class: `number share ${kind}`,
-    text: ofFigure((figure) => shareText(figure.share)),
-    render: ofFigure((figure) => (figure.value > 0 ? <ShareBar share={figure.share} /> : ZERO)),
+    text: ofFigure(markedShare),
+    render: ofFigure((figure) => (figure.value > 0 ? <ShareBar figure={figure} /> : ZERO)),
   };
-  const value: Column<Row> = {
+  const value: GridColumn<Row> = {
     ...common,
     title: metric.unit === 'count' && metric.name !== 'samples' ? 'Events' : metricTitle(metric),
-    fullTitle: `${title} ${metric.name}`,
+    fullTitle: capitalised(prefix + metric.name),
     class: `number value ${kind}`,
     ...quietIfZero((figure) => valueText(figure.value, metric)),
   };
-  const samples: Column<Row> = {
+  const samples: GridColumn<Row> = {
     ...common,
     title: 'Samples',
-    fullTitle: `${title} samples`,
+    fullTitle: capitalised(`${prefix}samples`),
     class: `number samples ${kind}`,
     ...quietIfZero((figure) => (figure.samples === null ? '' : countText(figure.samples))),
   };
@@ -75,13 +102,33 @@ export function figureColumns<Row>(
     : [share, value, samples];
 }
 
-/** Self, and total unless the profile cannot give it. */
-export function selfAndTotalColumns<Row extends { self: Figure; total: Figure | null }>(
+type CostedRow = Figures & { inferred?: boolean };
+
+export function costFigure(row: CostedRow): CellFigure {
+  return { ...shownFigure(row, 'cost'), inferred: row.inferred, standsIn: row.cost === null };
+}
+
+export function costColumns<Row extends CostedRow>(basis: Basis): GridColumn<Row>[] {
+  return figureColumns<Row>('cost', basis, costFigure);
+}
+
+/** Cost and self, and total unless the profile cannot give it. */
+export function allFigureColumns<Row extends CostedRow>(
   basis: Basis,
   hasTotals: boolean,
-): Column<Row>[] {
+): GridColumn<Row>[] {
   return [
+    ...costColumns<Row>(basis),
     ...figureColumns<Row>('self', basis, (row) => row.self),
     ...(hasTotals ? figureColumns<Row>('total', basis, (row) => row.total) : []),
   ];
+}
+
+export function standInNotes(rows: Figures[]): string[] {
+  return rows.some((row) => row.cost === null) ? [STAND_IN_NOTE] : [];
+}
+
+/** What the mark means, if one of the rows has it. */
+export function inferredNotes(rows: { inferred: boolean }[]): string[] {
+  return rows.some((row) => row.inferred) ? [INFERRED_NOTE] : [];
 }

@@ -4,6 +4,7 @@ import { usePlace, usePreference } from '../host/saved-state';
 
 export type TabId =
   | 'summary'
+  | 'waits'
   | 'functions'
   | 'lines'
   | 'tree'

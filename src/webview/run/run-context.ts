@@ -2,7 +2,14 @@ import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { ReportDefaults } from '../../protocol/report';
 import type { RunRef } from '../../protocol/runs';
-import type { Overview, Selection, ViewAnswer, ViewName, ViewQuery } from '../../protocol/views';
+import type {
+  MeasurementFacts,
+  Overview,
+  Selection,
+  ViewAnswer,
+  ViewName,
+  ViewQuery,
+} from '../../protocol/views';
 import { usePagedRows, type Paged } from '../grid/rows';
 import { askRun } from '../host/extension';
 import { useAnswer, type Answer } from '../host/use-answer';
@@ -19,6 +26,8 @@ export interface RunSubject {
 
 export interface OpenRun extends RunSubject {
   overview: Overview;
+  /** The one that the selected metric belongs to. */
+  measurement: MeasurementFacts;
   navigation: Navigation;
 }
 
@@ -39,7 +48,7 @@ export function useView<Name extends ViewName>(
   return useAnswer([name, query, selected, run.revision], () => askRun(name, selected, query));
 }
 
-export function usePagedView<Name extends 'lines' | 'groups' | 'tree' | 'deopts'>(
+export function usePagedView<Name extends 'lines' | 'groups' | 'tree' | 'deopts' | 'waits'>(
   name: Name,
   query: ViewQuery<Name>,
   order?: unknown,

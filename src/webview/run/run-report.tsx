@@ -1,15 +1,16 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { counted, countText, timeText } from '../../protocol/figure-text';
-import type { Overview } from '../../protocol/views';
-import { IconButton } from '../controls/buttons';
+import { paletteOf } from '../../presentation/heat-steps';
+import { measurementOf } from '../../protocol/measurements';
+import type { MeasurementFacts } from '../../protocol/views';
 import { Answered } from '../controls/notices';
-import { Tabs } from '../controls/tabs';
-import { askRun, send } from '../host/extension';
+import { focusView, Tabs } from '../controls/tabs';
+import { ScriptsContext } from '../grid/version-badge';
+import { askRun } from '../host/extension';
 import { useAnswer } from '../host/use-answer';
 import { useNavigation, type TabId } from './navigation';
-import { RunContext, useRun, type RunSubject } from './run-context';
-import { SelectionBar } from './selection/selection-bar';
+import { ReportHeader } from './report-header';
+import { RunContext, type RunSubject } from './run-context';
 import { Timeline } from './selection/timeline';
 import { CallTreeView } from './views/call-tree-view';
 import { CallsView } from './views/calls-view';
@@ -20,13 +21,15 @@ import { FlameView } from './views/flame-view';
 import { FunctionsView } from './views/functions-view';
 import { LinesView } from './views/lines-view';
 import { SummaryView } from './views/summary-view';
+import { WaitsSummary } from './views/waits/waits-summary';
+import { WaitsView } from './views/waits/waits-view';
 
 interface Tab {
   id: TabId;
   title: string;
   View: () => VNode;
   /** For a view that only some collectors give. The others say why if they have nothing. */
-  isOffered?: (overview: Overview) => boolean;
+  isOffered?: (measurement: MeasurementFacts) => boolean;
 }
 
 const TABS: Tab[] = [
@@ -41,14 +44,20 @@ const TABS: Tab[] = [
     id: 'entryPoints',
     title: 'C++ Entry Points',
     View: EntryPointsView,
-    isOffered: (overview) => overview.hasEntryPoints,
+    isOffered: ({ hasEntryPoints }) => hasEntryPoints,
   },
   {
     id: 'deopts',
     title: 'Deoptimisations',
     View: DeoptsView,
-    isOffered: (overview) => overview.knows.deopts,
+    isOffered: ({ knows }) => knows.deopts,
   },
+];
+
+/** Waits have no stacks, and are no share of the run, so the other views say nothing of them. */
+const WAIT_TABS: Tab[] = [
+  { id: 'summary', title: 'Summary', View: WaitsSummary },
+  { id: 'waits', title: 'Waits', View: WaitsView },
 ];
 
 export function RunReport(props: RunSubject & { wanted?: { functionId: number } }): VNode {
@@ -56,61 +65,39 @@ export function RunReport(props: RunSubject & { wanted?: { functionId: number } 
   const answer = useAnswer(subject.revision, () => askRun('overview', {}, {}));
   const navigation = useNavigation();
 
+  // After a click on a lens the keyboard goes on in a new view, once the report has one.
+  const hasViews = answer.value !== undefined;
   useLayoutEffect(() => {
     if (wanted) {
       navigation.visit(wanted.functionId);
       navigation.setTab('calls');
+      focusView();
     }
-  }, [wanted]);
+  }, [wanted, hasViews]);
 
   return (
     <Answered answer={answer}>
       {(overview) => {
-        const tabs = TABS.filter((tab) => tab.isOffered?.(overview) ?? true);
+        const measurement = measurementOf(overview, subject.selection.metric);
+        const isWaiting = measurement.metrics.some((metric) => metric.isWaiting);
+        const tabs = (isWaiting ? WAIT_TABS : TABS).filter(
+          (tab) => tab.isOffered?.(measurement) ?? true,
+        );
         const { id, View } = tabs.find((tab) => tab.id === navigation.tab) ?? tabs[0];
         return (
-          <RunContext.Provider value={{ ...subject, overview, navigation }}>
-            <TitleBar />
-            <SelectionBar />
-            {overview.knows.time && overview.durationMs > 0 && <Timeline />}
-            <Tabs tabs={tabs} current={id} onChange={navigation.setTab}>
-              <View />
-            </Tabs>
+          <RunContext.Provider value={{ ...subject, overview, measurement, navigation }}>
+            <div class={`palette ${paletteOf(measurement.metrics[0])}-palette`}>
+              <ReportHeader />
+              {measurement.knows.time && overview.durationMs > 0 && <Timeline />}
+              <Tabs tabs={tabs} current={id} onChange={navigation.setTab}>
+                <ScriptsContext.Provider value={overview.scripts}>
+                  <View key={wanted} />
+                </ScriptsContext.Provider>
+              </Tabs>
+            </div>
           </RunContext.Provider>
         );
       }}
     </Answered>
-  );
-}
-
-function TitleBar(): VNode {
-  const { run, overview, navigation } = useRun();
-  const { knows, durationMs, threads, warnings } = overview;
-  const facts = [
-    run.live && 'recording',
-    knows.time && timeText(durationMs),
-    threads.length > 1 && counted(threads.length, 'thread'),
-    overview.run.collector,
-  ];
-  return (
-    <div class="title-bar">
-      <h1 title={run.title}>{run.title}</h1>
-      <span class="muted spare">{facts.filter(Boolean).join(' · ')}</span>
-      {warnings.length > 0 && (
-        <span class="warning-count">
-          <IconButton
-            icon="warning"
-            label={`Show ${counted(warnings.length, 'Warning')}`}
-            onClick={() => navigation.goTo('summary')}
-          />
-          {countText(warnings.length)}
-        </span>
-      )}
-      <IconButton
-        icon="export"
-        label="Export…"
-        onClick={() => send({ type: 'command', command: 'export' })}
-      />
-    </div>
   );
 }

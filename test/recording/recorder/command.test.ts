@@ -2,8 +2,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readProfile } from '../../../src/formats/read-profile';
-import { CLI, heatline } from '../../support/cli';
-import { isWindows, launch, msIn, project, recordIn, startRecord, tmpEnv } from './support';
+import { CLI, heatline, scratchFolder } from '../../support/cli';
+import { isWindows, launch, LONG, msIn, project, recordIn, startRecord, tmpEnv } from './support';
 
 test('without -o the run is named after the script, and stdin reaches the program', async () => {
   const cwd = project({ 'echo.js': 'process.stdin.pipe(process.stdout);' });
@@ -31,6 +31,46 @@ test('--repeat numbers its runs, each with the title and interval', async () => 
   expect(run).toMatchObject({ title: 'Base', intervalMicroseconds: 500 });
 });
 
+test('recordings that start together each keep their runs, in a series of their own', async () => {
+  const cwd = project({ 'main.js': '' });
+  const record = (title: string, ...flags: string[]) =>
+    heatline(
+      ['record', '--collector', 'inspector', '--title', title, ...flags, '--', 'node', 'main.js'],
+      { cwd },
+    );
+  await Promise.all([
+    record('a'),
+    record('b'),
+    record('c', '--repeat=2'),
+    record('d', '--repeat=2'),
+  ]);
+  const series = new Set<string>();
+  const runs = readdirSync(cwd).filter((name) => name.endsWith('.heatline'));
+  for (const name of runs) {
+    const { run } = await readProfile([join(cwd, name)]);
+    series.add(`${run.title} ${name.replace(/-\d\.heatline$/, '')}`);
+  }
+  expect(runs).toHaveLength(6);
+  expect(series.size).toBe(4);
+});
+
+test('the name that a killed recorder had reserved goes to its recovered run', async () => {
+  const cwd = project({ 'main.js': `console.log(process.pid); setTimeout(() => {}, ${LONG});` });
+  const options = { cwd, env: tmpEnv(scratchFolder()) };
+  const recorder = launch([process.execPath, CLI, 'record', '--', 'node', 'main.js'], options);
+  await recorder.prints(/\d+/);
+  const before = readdirSync(cwd);
+  recorder.child.kill('SIGKILL');
+  await recorder.ended;
+  expect((await heatline(['recover'], options)).status).toBe(0);
+  expect(readdirSync(cwd)).toEqual(before);
+  const run = join(
+    cwd,
+    before.find((name) => name.endsWith('.heatline'))!,
+  );
+  expect((await readProfile([run])).run.title).toBe('node main.js');
+});
+
 test.each([
   [['--', './bin/node', 'main.js'], 'Node.js was not found'],
   [['--', 'no-such-command'], '"no-such-command" was not found'],
@@ -54,6 +94,15 @@ test('a missing script is named, and leaves no run', async () => {
   expect(status).toBe(1);
   expect(stderr).toContain(`heatline: The script ${join(cwd, 'gone.js')} does not exist`);
   expect(readdirSync(cwd)).toEqual([]);
+});
+
+test('a program that removes its script and then fails keeps its run', async () => {
+  const cwd = project({
+    'main.js': `work('kept', 50); require('node:fs').rmSync(__filename); process.exitCode = 3;`,
+  });
+  const { status, profile } = await recordIn(cwd, ['node', 'main.js']);
+  expect(status).toBe(3);
+  expect(msIn(profile, 'kept')).toBeGreaterThan(0);
 });
 
 test('a crash at the start is called one', async () => {

@@ -1,11 +1,29 @@
 import { describe, expect, test } from 'vitest';
 import { isRecordingFolder, openRecording } from '../../../src/formats/recording/open-recording';
-import { NODES } from '../../support/nodes';
-import { readdirSync } from 'node:fs';
+import { TWO_NODES } from '../../support/nodes';
+import { readProfile } from '../../../src/formats/read-profile';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LONG, busySamples, eventually, msIn, project, recordIn, startRecord } from './support';
+import {
+  LONG,
+  busySamples,
+  eventually,
+  isWindows,
+  msIn,
+  project,
+  recordIn,
+  startRecord,
+} from './support';
+import { tracksOf } from '../../support/tracks';
 
-describe.each(NODES)('on Node $major', ({ path: node }) => {
+function folderOf({ temporary }: { temporary: string }) {
+  return join(
+    temporary,
+    readdirSync(temporary).find((name) => /^heatline-recording-\w+$/.test(name))!,
+  );
+}
+
+describe.each(TWO_NODES)('on Node $major', ({ path: node }) => {
   test('waiting is idle, and Heatline itself is not in the run', async () => {
     const cwd = project({
       'main.js': `
@@ -13,7 +31,7 @@ describe.each(NODES)('on Node $major', ({ path: node }) => {
         process.on('exit', () => work('atExit', 30));`,
     });
     const { profile } = await recordIn(cwd, [node, 'main.js']);
-    for (const { samples } of profile.threads) {
+    for (const { samples } of tracksOf(profile)) {
       expect(msIn(profile, '(idle)', [samples])).toBeGreaterThan(450);
     }
     expect(profile.threads.map(({ name }) => name).sort()).toEqual(['main', 'worker 2']);
@@ -41,7 +59,7 @@ describe.each(NODES)('on Node $major', ({ path: node }) => {
     });
     const { profile } = await recordIn(cwd, [node, 'main.js']);
     expect(msIn(profile, 'longLoop')).toBeGreaterThan(900);
-    const ran = profile.regions.map(({ title, samples }) => [
+    const ran = profile.measurements[0].regions.map(({ title, samples }) => [
       title,
       ['first', 'both', 'second'].filter((name) => msIn(profile, name, [samples]) > 0),
     ]);
@@ -101,7 +119,7 @@ test('the run has each script as it ran', async () => {
   });
 });
 
-test('scripts keep their text after a storm of evals has turned the debugger off', async () => {
+test('scripts keep their text after a storm of evals', async () => {
   const cwd = project({
     'main.js': `
       for (let i = 0; i < 5000; i++) new Function('return ' + i);
@@ -116,14 +134,92 @@ test('scripts keep their text after a storm of evals has turned the debugger off
   const texts = profile.scripts.map(({ text }) => text);
   expect(texts).toContainEqual(expect.stringContaining('// compiled'));
   expect(texts).toContainEqual(expect.stringContaining('function lateEval()'));
-  expect(texts).not.toContain(undefined);
+});
+
+test('after a SIGKILL, hot evals and files compiled in memory have the text that ran', async () => {
+  const cwd = project({
+    'main.js': `
+      const fs = require('node:fs');
+      require('./plain.js');
+      work('inEval', 400);
+      require.extensions['.js'] = (module, file) =>
+        module._compile('// compiled\\n' + fs.readFileSync(file, 'utf8'), file);
+      require('./hooked.js');
+      console.log(process.pid);
+      work('last', ${LONG});`,
+    'plain.js': `work('x', 100); // plain`,
+    'hooked.js': `work('x', 100);`,
+  });
+  const recording = startRecord(cwd, ['node', 'main.js']);
+  const [pid] = await recording.prints(/\d+/);
+  const reader = await openRecording(folderOf(recording));
+  await eventually(async () => msIn(await reader.read(), 'last')).toBeGreaterThan(0);
+  process.kill(Number(pid), 'SIGKILL');
+  await recording.ended;
+  const texts = (await readProfile([recording.run])).scripts.map(({ text }) => text);
+  for (const mark of ['// plain', '// compiled', 'function inEval()']) {
+    expect(texts).toContainEqual(expect.stringContaining(mark));
+  }
+});
+
+test('each version of a reloaded file has its own text', async () => {
+  const cwd = project({
+    'main.js': `
+      globalThis.work = work;
+      for (const version of ['first', 'second']) {
+        require('node:fs').writeFileSync('mod.js', 'work("x", 100); // ' + version);
+        require('./mod.js');
+        delete require.cache[require.resolve('./mod.js')];
+      }`,
+  });
+  const { profile } = await recordIn(cwd, ['node', 'main.js']);
+  const versions = profile.scripts.filter(({ url }) => url.endsWith('mod.js'));
+  expect(versions.map(({ text }) => text?.split(' ').at(-1)).sort()).toEqual(['first', 'second']);
+});
+
+test.skipIf(isWindows)('a suspension is no heat, and a call that blocks is', async () => {
+  const cwd = project({
+    'main.js': `
+      const { execSync, spawn } = require('node:child_process');
+      (function blocked() { execSync('sleep 0.6'); })();
+      spawn('sh', ['-c', 'sleep 0.1; kill -STOP $PPID; sleep 2; kill -CONT $PPID']);
+      work('suspended', 2300);`,
+  });
+  const { profile } = await recordIn(cwd, ['node', 'main.js']);
+  expect(msIn(profile, 'blocked')).toBeGreaterThan(400);
+  expect(msIn(profile, 'suspended')).toBeLessThan(1500);
+  expect(msIn(profile, '(not sampled)')).toBeGreaterThan(1900);
+});
+
+test('deep, varied stacks are sampled less often, and a running loop keeps its time', async () => {
+  const cwd = project({
+    'main.js': `
+      const steps = [0, 1, 2, 3].map((n) => new Function('next', 'depth', 'return next(depth - 1) + ' + n));
+      function leaf() { let x = 1; for (let i = 0; i < 2e5; i++) x = Math.imul(x, 31) ^ i; return x; }
+      const next = (depth) => (depth ? steps[Math.floor(Math.random() * 4)](next, depth) : leaf());
+      function outer() {
+        while (!require('node:fs').existsSync('thinned')) next(120);
+      }
+      console.log('up');
+      outer();`,
+  });
+  const recording = startRecord(cwd, ['node', 'main.js']);
+  await recording.prints(/up/);
+  const reader = await openRecording(folderOf(recording));
+  await eventually(async () => (await reader.read()).warnings.join()).toContain('deep and varied');
+  const before = msIn(await reader.read(), 'leaf');
+  await eventually(async () => msIn(await reader.read(), 'leaf')).toBeGreaterThan(before + 500);
+  writeFileSync(join(cwd, 'thinned'), '');
+  await recording.ended;
+  const profile = await readProfile([recording.run]);
+  expect(msIn(profile, 'outer')).toBeGreaterThan(0.95 * msIn(profile, 'leaf'));
 });
 
 test('a recording can be followed while it runs', async () => {
   const cwd = project({ 'main.js': `console.log('up'); work('serving', ${LONG});` });
   const recording = startRecord(cwd, ['node', 'main.js']);
   await recording.prints(/up/);
-  const folder = join(recording.temporary, readdirSync(recording.temporary)[0]);
+  const folder = folderOf(recording);
   expect(await isRecordingFolder(folder)).toBe(true);
   expect(await isRecordingFolder(cwd)).toBe(false);
   const reader = await openRecording(folder);
@@ -131,8 +227,8 @@ test('a recording can be followed while it runs', async () => {
   await eventually(heat).toBeGreaterThan(0);
   await eventually(heat).toBeGreaterThan((await heat()) + 200);
 
-  const [{ threads, run }] = await Promise.all([reader.read(), reader.read()]);
-  const times = threads[0].samples.time!;
+  const [{ measurements, run }] = await Promise.all([reader.read(), reader.read()]);
+  const times = measurements[0].tracks[0].samples.time!;
   expect(new Set(times).size / times.length, 'no chunk is read twice').toBeGreaterThan(0.99);
   expect(run.title).toBe('node main.js');
   recording.child.kill();

@@ -1,13 +1,14 @@
 import { readdirSync } from 'node:fs';
 import { constants } from 'node:os';
 import { describe, expect, test } from 'vitest';
-import { NODES } from '../../support/nodes';
 import {
   isWindows,
   launch,
   msIn,
   project,
-  recordIn,
+  EVERYDAY_COLLECTORS,
+  RECORDERS,
+  recorderWith,
   threadsWith,
   withoutOwnWords,
 } from './support';
@@ -23,10 +24,17 @@ const ENDINGS = {
   'a failing uncaughtException listener': `
     process.on('uncaughtException', () => { work('lastWork', 80); throw 'again'; });
     throw 'first';`,
+  'work in a wrapper of process.emit, as signal-exit does': `
+    const emit = process.emit;
+    process.emit = function (...args) {
+      const result = emit.apply(this, args);
+      if (args[0] === 'exit') work('lastWork', 80);
+      return result;
+    };`,
   'a signal to itself': `work('lastWork', 80); process.kill(process.pid, 'SIGTERM'); work('x', 5000);`,
 };
 
-describe.each(NODES)('on Node $major', ({ path: node }) => {
+describe.each(RECORDERS)('under $collector on Node $major', ({ path: node, recordIn }) => {
   test.each(Object.entries(ENDINGS))('%s loses nothing and changes nothing', async (_, text) => {
     const cwd = project({ 'main.js': text, 'thrower.js': `throw new Error('boom');` });
     const [plain, recorded] = await Promise.all([
@@ -49,6 +57,12 @@ describe.each(NODES)('on Node $major', ({ path: node }) => {
         process.on('worker', () => console.log('a worker'));
         console.log(process.execArgv, process.eventNames().map((name) => process.listenerCount(name)));
         console.log(require('node:inspector').url(), process.getActiveResourcesInfo());
+        const spy = require('node:test').mock.method(process, 'emit');
+        process.emit('mocked');
+        console.log(spy.mock.callCount());
+        spy.mock.restore();
+        process.once('traced', () => console.log(new Error().stack.split('\\n').slice(0, 5)));
+        process.emit('traced');
         const emit = process.emit;
         process.emit = function (...args) {
           if (args[0] === 'exit') console.log('patched');
@@ -60,16 +74,22 @@ describe.each(NODES)('on Node $major', ({ path: node }) => {
   });
 });
 
-test.skipIf(isWindows)('SIGKILL keeps all but the last moment', async () => {
-  const cwd = project({ 'main.js': `work('doomed', 1500); process.kill(process.pid, 'SIGKILL');` });
-  const { status, profile } = await recordIn(cwd, ['sh', '-c', 'node main.js; exit $?']);
-  expect(status).toBe(137);
-  expect(msIn(profile, 'doomed')).toBeGreaterThan(700);
-});
+test.skipIf(isWindows).each(EVERYDAY_COLLECTORS)(
+  'under %s, SIGKILL keeps all but the last moment',
+  async (collector) => {
+    const { recordIn } = recorderWith(collector);
+    const cwd = project({
+      'main.js': `work('doomed', 1500); process.kill(process.pid, 'SIGKILL');`,
+    });
+    const { status, profile } = await recordIn(cwd, ['sh', '-c', 'node main.js; exit $?']);
+    expect(status).toBe(137);
+    expect(msIn(profile, 'doomed')).toBeGreaterThan(700);
+  },
+);
 
-test.each(NODES)(
-  'running out of memory on Node $major ends as in a plain run',
-  async ({ path }) => {
+test.each(RECORDERS)(
+  'running out of memory under $collector on Node $major ends as in a plain run',
+  async ({ path, recordIn }) => {
     const cwd = project({
       'main.js': `
       const { Worker, isMainThread } = require('node:worker_threads');

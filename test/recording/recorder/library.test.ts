@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readProfile } from '../../../src/formats/read-profile';
 import { ROOT } from '../../support/cli';
-import { NODES } from '../../support/nodes';
-import { launch, msIn, project, recordIn } from './support';
+import { TWO_NODES } from '../../support/nodes';
+import { launch, msIn, project, recorderWith, EVERYDAY_COLLECTORS, isWindows } from './support';
+import { tracksOf } from '../../support/tracks';
 
 /** A project that has the package installed, with nothing of this checkout beside it. */
 function consumer(files: Record<string, string>) {
@@ -25,7 +26,7 @@ function allNodes(nodes) {
   return nodes.flatMap((node) => [node, ...allNodes(node.children)]);
 }
 
-describe.each(NODES)('on Node $major', ({ path: node }) => {
+describe.each(TWO_NODES)('on Node $major', ({ path: node }) => {
   test('an ES module gets trees with lines, and saves a run', async () => {
     const cwd = consumer({
       'main.mjs': `import { startProfiling, stopProfiling } from 'heatline';
@@ -94,10 +95,54 @@ test('profiles overlap, and are stopped and fetched by title, id or order', asyn
   });
 });
 
-test("under heatline record, the library's profiles are regions too", async () => {
-  const { profile } = await recordIn(consumer({ 'main.cjs': OVERLAPPING }), ['node', 'main.cjs']);
-  expect(profile.regions.map(({ title }) => title)).toEqual(['a #1', 'Profile #3', 'Profile #2']);
-});
+test.each(EVERYDAY_COLLECTORS)(
+  'under %s, profiles are regions of the run too',
+  async (collector) => {
+    const cwd = consumer({ 'main.cjs': OVERLAPPING });
+    const { profile, stdout } = await recorderWith(collector).recordIn(cwd, ['node', 'main.cjs']);
+    expect(profile.measurements[0].regions.map(({ title }) => title)).toEqual([
+      'a #1',
+      'Profile #3',
+      'Profile #2',
+    ]);
+    expect(JSON.parse(stdout).names).toEqual([
+      ['both', 'first'],
+      ['both', 'second'],
+    ]);
+  },
+);
+
+test.skipIf(isWindows)(
+  'a profile leaves no hole in a precise run, in a worker either',
+  async () => {
+    const cwd = consumer({
+      'main.cjs': `
+      const { Worker, isMainThread } = require('node:worker_threads');
+      const handle = require('heatline').startProfiling('part');
+      work('inside', 300);
+      const profile = handle.stop();
+      work('after', 100);
+      profile.bottomUp().then((nodes) => {
+        const samples = nodes.reduce((sum, node) => sum + node.selfSamples, 0);
+        console.log(JSON.stringify([profile.sampleCount, samples, nodes.map(({ name }) => name)]));
+        if (isMainThread) new Worker(__filename);
+      });`,
+    });
+    const { profile, stdout } = await recorderWith('auto').recordIn(cwd, ['node', 'main.cjs']);
+    expect(profile.run.collector).toBe('precise');
+    expect(profile.run.fallbackReason).toBeUndefined();
+    expect(profile.measurements[0].regions.map(({ thread }) => thread)).toEqual([0, 1]);
+    expect(profile.threads).toHaveLength(2);
+    tracksOf(profile).forEach(({ samples }, thread) => {
+      expect(msIn(profile, 'inside', [samples])).toBeGreaterThan(100);
+      expect(msIn(profile, 'after', [samples])).toBeGreaterThan(30);
+      const [counted, read, names] = JSON.parse(stdout.split('\n')[thread]);
+      expect(counted / read).toBeCloseTo(1, 0);
+      expect(names).toContain('inside');
+      expect(names).not.toContain('after');
+    });
+  },
+);
 
 test('the types stand alone, for ES modules and CommonJS', async () => {
   const program = `

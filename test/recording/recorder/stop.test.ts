@@ -7,7 +7,6 @@ import { describe, expect, test } from 'vitest';
 import { readProfile } from '../../../src/formats/read-profile';
 import { writeManifest } from '../../../src/formats/recording/manifest';
 import { CLI, heatline } from '../../support/cli';
-import { NODES } from '../../support/nodes';
 import {
   LONG,
   eventually,
@@ -15,7 +14,9 @@ import {
   isWindows,
   msIn,
   project,
-  startRecord,
+  EVERYDAY_COLLECTORS,
+  RECORDERS,
+  recorderWith,
   tmpEnv,
 } from './support';
 
@@ -29,16 +30,22 @@ const COUNTS_SIGNALS = `
   require('node:fs').writeFileSync('up', '');
   setTimeout(() => {}, ${LONG});`;
 
-describe.skipIf(isWindows)('a signal to the recorder', () => {
-  test.each(NODES)('stops a stuck program on Node $major and loses nothing', async ({ path }) => {
-    const recording = startRecord(project({ 'main.js': STUCK }), [path, 'main.js']);
-    await recording.prints(/pid/);
-    recording.child.kill('SIGTERM');
-    expect((await recording.ended).status).toBe(143);
-    expect(msIn(await readProfile([recording.run]), 'lastWork')).toBeGreaterThan(15);
-  });
+const { startRecord } = recorderWith('auto');
 
-  test('ends the children of npm start', async () => {
+describe.skipIf(isWindows)('a signal to the recorder', () => {
+  test.each(RECORDERS)(
+    'stops a stuck program under $collector on Node $major and loses nothing',
+    async ({ path, startRecord }) => {
+      const recording = startRecord(project({ 'main.js': STUCK }), [path, 'main.js']);
+      await recording.prints(/pid/);
+      recording.child.kill('SIGTERM');
+      expect((await recording.ended).status).toBe(143);
+      expect(msIn(await readProfile([recording.run]), 'lastWork')).toBeGreaterThan(15);
+    },
+  );
+
+  test.each(EVERYDAY_COLLECTORS)('under %s, ends the children of npm start', async (collector) => {
+    const { startRecord } = recorderWith(collector);
     const cwd = project({
       'package.json': JSON.stringify({ scripts: { start: 'node main.js && echo next' } }),
       'main.js': `require('node:child_process').fork('child.js');`,
@@ -105,7 +112,7 @@ describe('when the recorder is killed', () => {
     return { ...recording, recover };
   }
 
-  test.each(['inspector', 'precise'])(
+  test.each(EVERYDAY_COLLECTORS)(
     'the program ends, and its %s run is recovered',
     async (collector) => {
       const { run, recover, temporary } = await abandon(collector);
@@ -114,7 +121,7 @@ describe('when the recorder is killed', () => {
           folder: join(temporary, readdirSync(temporary)[0]),
           title: 'node main.js',
           startedAt: expect.any(String),
-          collector,
+          collector: collector === 'auto' && !isWindows ? 'precise' : 'inspector',
           output: run,
         },
       ]);

@@ -5,6 +5,8 @@ import { readProfile } from '../../../src/formats/read-profile';
 import { FunctionKind, NONE, type Profile, type SampleTable } from '../../../src/model/profile';
 import { isRunning } from '../../../src/record/processes/process-list';
 import { CLI, scratchFolder, start, type RunOptions } from '../../support/cli';
+import { NODES } from '../../support/nodes';
+import { tracksOf } from '../../support/tracks';
 
 /**
  * `work('name', ms)` spins in a function of that name. It also does a least number of rounds, so
@@ -46,23 +48,40 @@ export function eventually<T>(value: () => T) {
   return expect.poll(value, { timeout: 30_000, interval: 20 });
 }
 
-/** Starts `heatline record`, with a temporary folder of its own. */
-export function startRecord(cwd: string, command: string[], flags: string[] = [], env = {}) {
-  const run = join(cwd, 'run.heatline');
-  const temporary = scratchFolder('heatline tmp-');
-  const cli = [process.execPath, CLI, 'record', '-o', run, ...flags, '--', ...command];
-  return { ...launch(cli, { cwd, env: { ...env, ...tmpEnv(temporary) } }), run, temporary };
+/** What holds for every recording is tested under both. */
+export const EVERYDAY_COLLECTORS = ['auto', 'inspector'];
+
+/** The tests' own Node under `auto`, and the newest under the inspector. */
+export const RECORDERS = [NODES[0], NODES.at(-1)!].map((node, index) => {
+  const collector = EVERYDAY_COLLECTORS[index % 2];
+  return { ...node, collector, ...recorderWith(collector) };
+});
+
+/** Ways to run `heatline record` with this collector, each time with a temporary folder of its own. */
+export function recorderWith(collector: string) {
+  function startRecord(cwd: string, command: string[], flags: string[] = [], env = {}) {
+    const run = join(cwd, 'run.heatline');
+    const temporary = scratchFolder('heatline tmp-');
+    const options = ['-o', run, '--collector', collector, ...flags];
+    const cli = [process.execPath, CLI, 'record', ...options, '--', ...command];
+    return { ...launch(cli, { cwd, env: { ...env, ...tmpEnv(temporary) } }), run, temporary };
+  }
+
+  async function recordIn(cwd: string, command: string[], flags: string[] = [], env = {}) {
+    const { ended, run, temporary } = startRecord(cwd, command, flags, env);
+    const result = await ended;
+    expect(result.stderr).toContain(`Saved ${run}`);
+    return { ...result, run, temporary, profile: await readProfile([run]) };
+  }
+
+  return { startRecord, recordIn };
 }
+
+/** With the inspector, unless `flags` name another collector. */
+export const { startRecord, recordIn } = recorderWith('inspector');
 
 export function tmpEnv(folder: string) {
   return { TMPDIR: folder, TEMP: folder };
-}
-
-export async function recordIn(cwd: string, command: string[], flags: string[] = [], env = {}) {
-  const { ended, run, temporary } = startRecord(cwd, command, flags, env);
-  const result = await ended;
-  expect(result.stderr).toContain(`Saved ${run}`);
-  return { ...result, temporary, profile: await readProfile([run]) };
 }
 
 export function withoutOwnWords(stderr: string) {
@@ -93,12 +112,12 @@ export function busySamples(profile: Profile) {
 }
 
 function tablesOf(profile: Profile): SampleTable[] {
-  return profile.threads.map(({ samples }) => samples);
+  return tracksOf(profile).map(({ samples }) => samples);
 }
 
 /** `process name / thread name` of each thread in which the function ran. */
 export function threadsWith(profile: Profile, name: string) {
-  return profile.threads
+  return tracksOf(profile)
     .filter(({ samples }) => msIn(profile, name, [samples]) > 0)
     .map((thread) => `${thread.process} / ${thread.name}`);
 }

@@ -22,7 +22,7 @@ async function expectHeatInMix(profile: string) {
 
 describe('code inlined from another file', () => {
   it.each(NODES)('gets its heat on Node $major', async ({ path }) => {
-    await expectHeatInMix(await record([path, MAIN]));
+    await expectHeatInMix(await record([path, MAIN], ['--collector', 'inspector']));
   });
 
   it("gets its heat in a profile from Node's own --cpu-prof", async () => {

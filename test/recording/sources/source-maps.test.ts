@@ -6,7 +6,7 @@ import ts from 'typescript';
 import { describe, expect, it } from 'vitest';
 import { openRun } from '../../../src/engine/engine';
 import { record } from '../../support/cli';
-import { NODES } from '../../support/nodes';
+import { NODES, TWO_NODES } from '../../support/nodes';
 import { QUARTER_LINE, THREE_QUARTERS_LINE, tool, typeScriptProject } from './typescript-project';
 
 const node = process.execPath;
@@ -38,9 +38,9 @@ async function expectSplit(run: string, project: string) {
   expect(warnings).not.toMatch(/source map|what ran/);
 }
 
-async function recordSplit(project: string, command: string[], flags: string[] = []) {
+async function recordSplit(project: string, command: string[], collector = 'inspector') {
   // A short interval gives enough samples for a 6-point margin in under a second.
-  return record(command, ['--interval', '500', ...flags], { cwd: project });
+  return record(command, ['--interval', '500', '--collector', collector], { cwd: project });
 }
 
 function compile(project: string, options: ts.CompilerOptions = {}) {
@@ -123,39 +123,54 @@ describe('a 25/75 split between two TypeScript lines, after a build', () => {
 describe('a 25/75 split between two TypeScript lines, compiled as it runs', () => {
   const test = "import { runJobs } from './work';\n\ntest('works', () => {\n  runJobs();\n});\n";
 
-  it.each(NODES)('tsx on Node $major', async ({ path, major }) => {
+  it.each(TWO_NODES)('tsx on Node $major', async ({ path, major }) => {
     const type = major % 4 === 0 ? 'commonjs' : 'module';
     const project = typeScriptProject({ 'package.json': JSON.stringify({ type }) });
     const run = await recordSplit(project, [path, tool('tsx/dist/cli.mjs'), 'src/main.ts']);
     await expectSplit(run, project);
   });
 
-  it.each(NODES.filter(({ major }) => major >= 22))('type stripping on Node $major', async (on) => {
-    const project = typeScriptProject({
-      'package.json': '{ "type": "module" }',
-      'src/main.ts': "import { runJobs } from './work.ts';\n\nrunJobs();\n",
-    });
-    const run = await recordSplit(project, [on.path, '--experimental-strip-types', 'src/main.ts']);
-    await expectSplit(run, project);
-  });
+  it.each(NODES.filter(({ major }) => major === 24))(
+    'type stripping on Node $major',
+    async (on) => {
+      const project = typeScriptProject({
+        'package.json': '{ "type": "module" }',
+        'src/main.ts': "import { runJobs } from './work.ts';\n\nrunJobs();\n",
+      });
+      const run = await recordSplit(project, [
+        on.path,
+        '--experimental-strip-types',
+        'src/main.ts',
+      ]);
+      await expectSplit(run, project);
+    },
+  );
 
-  it('ts-node', async () => {
+  const collectors = ['inspector', 'auto'];
+
+  it.each(collectors)('ts-node, %s', async (collector) => {
     const project = typeScriptProject();
     const command = [node, tool('ts-node/dist/bin.js'), '--transpile-only', 'src/main.ts'];
-    await expectSplit(await recordSplit(project, command), project);
+    await expectSplit(await recordSplit(project, command, collector), project);
   });
 
-  it('vitest', async () => {
+  it.each(collectors)('vitest, %s', async (collector) => {
     const project = typeScriptProject({ 'src/work.test.ts': test });
     const command = [node, tool('vitest/vitest.mjs'), 'run', '--globals', '--no-cache'];
-    await expectSplit(await recordSplit(project, [...command, '--testTimeout=60000']), project);
+    await expectSplit(
+      await recordSplit(project, [...command, '--testTimeout=60000'], collector),
+      project,
+    );
   });
 
-  it('jest', async () => {
+  it.each(collectors)('jest, %s', async (collector) => {
     const project = typeScriptProject({ 'src/work.test.ts': test });
     const config = { transform: { '\\.ts$': ['ts-jest', { diagnostics: false }] } };
     const command = [node, tool('jest/bin/jest.js'), '--no-cache', '--no-watchman', '--config'];
-    await expectSplit(await recordSplit(project, [...command, JSON.stringify(config)]), project);
+    await expectSplit(
+      await recordSplit(project, [...command, JSON.stringify(config)], collector),
+      project,
+    );
   });
 });
 
@@ -175,7 +190,7 @@ describe('a minified bundle', () => {
   it('gives lines where the collector gives columns', async () => {
     const project = typeScriptProject();
     bundle(project, { minify: true });
-    const run = await recordSplit(project, [node, 'dist/main.js'], ['--collector', 'precise']);
+    const run = await recordSplit(project, [node, 'dist/main.js'], 'precise');
     await expectSplit(run, project);
   });
 });

@@ -109,6 +109,67 @@ describe('matching', () => {
     expect(verdicts('functions')).toEqual(['run:1 new', 'run:undefined gone']);
   });
 
+  it('does not take two files for one because both are an index.js', async () => {
+    const inFolder = (folder: string, text: string) =>
+      open('500 run#1:2', { files: { [`/app/${folder}/index.js`]: text } });
+    const { verdicts } = await compare(
+      [inFolder('a', 'function run() {\n  readAll();\n  parseAll();\n}')],
+      [inFolder('b', 'function run() {\n  connect();\n  sendAll();\n}')],
+    );
+    expect(verdicts('files')).toEqual(['a/index.js:undefined gone', 'b/index.js:null new']);
+    expect(verdicts('functions')).toEqual(['run:1 new', 'run:undefined gone']);
+  });
+
+  it('does not do so without sources either, but follows a checkout that moved', async () => {
+    const imported = (drawing: string) => open(drawing, { run: {} });
+    const apart = await compare(
+      [imported('500 read@/app/a/index.js')],
+      [imported('500 send@/app/b/index.js')],
+    );
+    expect(apart.table('files').rows).toHaveLength(2);
+    const moved = await compare(
+      [imported('500 main@/old/main.js\n500 slow@/old/index.js')],
+      [imported('500 main@/new/main.js\n100 fast@/new/index.js')],
+    );
+    expect(moved.verdicts('files')).toEqual(['index.js:null faster', 'main.js:null same']);
+  });
+
+  it('calls a function that is still there and has no samples faster, not gone', async () => {
+    const [both, one] = [
+      open('500 parse#1:2\n400 sum#5:6\n300 (garbage collector)', {
+        files: { '/app/x.js': BEFORE },
+      }),
+      open('500 parse#11:12', { files: { '/app/x.js': AFTER } }),
+    ];
+    expect((await compare([both], [one])).verdicts('functions')).toEqual([
+      '(garbage collector):undefined faster',
+      'parse:11 same',
+      'sum:3 faster',
+    ]);
+    expect((await compare([one], [both])).verdicts('functions')).toContain('sum:5 slower');
+  });
+
+  it('does not take lines that one side does not know for zero', async () => {
+    const files = { '/app/x.js': BEFORE };
+    const [known, unknown] = ['500 parse#1:2\n400 parse#1:3', '300 parse#1:?'];
+    for (const sides of [
+      [known, unknown],
+      [unknown, known],
+    ]) {
+      const { table } = await compare([open(sides[0], { files })], [open(sides[1], { files })]);
+      expect(table('lines').rows).toEqual([]);
+      expect(table('lines').summary.notes.join()).toContain('Some lines are left out');
+    }
+  });
+
+  it('leaves out lines without sources that an edit has moved within their function', async () => {
+    const { table } = await compare(
+      [open('500 a#1:3\n400 a#1:4', { run: {} })],
+      [open('100 a#1:11\n400 a#1:12', { run: {} })],
+    );
+    expect(table('lines').rows).toEqual([]);
+  });
+
   it('goes by name without sources, and says so', async () => {
     const { table, verdicts } = await compare(
       [open('500 a#10:12\n300 #20:21', { run: {} })],

@@ -18,11 +18,14 @@ const range = fc.tuple(fc.nat(15), fc.nat(45));
 
 type Stack = { name: string; line: number }[];
 
+function viewsOf(all: Stack[]) {
+  const rows = all.map((stack) => `1 ${stack.map((f) => `${f.name}:${f.line}`).join(' > ')}`);
+  return new ProfileViews(drawnProfile(rows.join('\n')));
+}
+
 function check(property: (views: ProfileViews, selection: object, samples: Stack[]) => void) {
   const run = (all: Stack[], [fromMs, length]: [number, number]) => {
-    const rows = all.map((stack) => `1 ${stack.map((f) => `${f.name}:${f.line}`).join(' > ')}`);
-    const views = new ProfileViews(drawnProfile(rows.join('\n')));
-    property(views, { fromMs, toMs: fromMs + length }, all.slice(fromMs, fromMs + length));
+    property(viewsOf(all), { fromMs, toMs: fromMs + length }, all.slice(fromMs, fromMs + length));
   };
   fc.assert(fc.property(stacks, range, run), { seed: 20261225, numRuns: 200 });
 }
@@ -81,13 +84,24 @@ it.each(['top-down', 'bottom-up'] as const)('has a %s row for each path', (direc
   });
 });
 
-it('accounts for every sample, however the tree is trimmed and folded', () => {
-  check((views, selection, samples) => {
-    const shape = { direction: 'top-down', trimPercent: 8, foldPercent: 30 } as const;
-    const { rows, hidden } = views.view('tree', selection, { ...shape, expanded: 'all' });
-    const shown = rows.reduce((sum, row) => sum + row.self.share, 0);
-    expect(shown + hidden.trimmedShare).toBeCloseTo(samples.length > 0 ? 1 : 0);
+it('has self, children and trimmed calls that add up, for every Trim and Fold', () => {
+  const percent = fc.oneof(fc.constant(0), fc.integer({ min: 1, max: 100 }));
+  const property = fc.property(stacks, percent, percent, (all, trimPercent, foldPercent) => {
+    const query = { direction: 'top-down', trimPercent, foldPercent, expanded: 'all' } as const;
+    const { rows, hidden } = viewsOf(all).view('tree', {}, query);
+    // What is missing under the tree's top and under each row can only have been trimmed.
+    const missing = new Map<number | null, number>([[null, 1]]);
+    rows.forEach(({ total, self, parentRow }, row) => {
+      missing.set(row, total.share - self.share);
+      missing.set(parentRow, missing.get(parentRow)! - total.share);
+    });
+    const shares = [...missing.values()];
+    expect(Math.min(...shares)).toBeGreaterThan(-1e-9);
+    expect(shares.reduce((sum, share) => sum + share)).toBeCloseTo(hidden.trimmedShare, 9);
+    expect(100 * hidden.trimmedShare).toBeLessThanOrEqual(hidden.trimmedNodes * trimPercent);
+    expect(new Set(rows.map(({ key }) => key)).size).toBe(rows.length);
   });
+  fc.assert(property, { seed: 20261231, numRuns: 300 });
 });
 
 it('spreads exactly the busy time over the timeline', () => {
@@ -104,7 +118,7 @@ it('sorts samples by time, and lets each last until the next', () => {
     const list = new SampleList();
     unsorted.forEach((time, stack) => list.add(stack, time));
     list.endTime = 1001;
-    const { stack, values } = list.toTable(1, 0);
+    const { stack, values } = list.toTable([0], 0);
     const sorted = unsorted.toSorted((a, b) => a - b);
     expect(Array.from(stack, (row) => unsorted[row])).toEqual(sorted);
     expect([...values[0]!]).toEqual(sorted.map((time, row) => (sorted[row + 1] ?? 1001) - time));

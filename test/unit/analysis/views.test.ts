@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { ProfileViews } from '../../../src/analysis/profile-views';
-import { selectedProfile } from '../../../src/analysis/selected-profile';
+import { selectedProfile } from '../../../src/analysis/slice/selected-profile';
 import { drawnProfile, type DrawingOptions } from '../../support/drawn-profile';
 
 const viewsOf = (drawing: string, options?: DrawingOptions) =>
@@ -120,6 +120,25 @@ describe('the call tree', () => {
     expect(hidden).toEqual({ trimmedNodes: 1, trimmedShare: 0.02, foldedNodes: 1 });
   });
 
+  it('keeps the small calls beside a folded one as children', () => {
+    const views = viewsOf('92 main > wrapper > work\n4 main > sideJob\n4 main > fib');
+    const shape = { direction: 'top-down', trimPercent: 0.5, foldPercent: 10 } as const;
+    const { rows, hidden } = views.view('tree', {}, { ...shape, expanded: 'all' });
+    expect(outline(rows)).toEqual(['main+wrapper+work 100', ' sideJob 4', ' fib 4']);
+    expect(hidden.trimmedNodes).toBe(0);
+  });
+
+  it.each([
+    ['draw ', 0.4],
+    ['app', 0],
+    ['x.js', 0.98],
+    ['@a', 0.18],
+    ['node_modules/', 0.18],
+    [' ', null],
+  ])('searches the flame graph for "%s", in a path only after a slash', (search, share) => {
+    expect(viewsOf(APP).view('flame', {}, { search }).matchedShare).toBe(share);
+  });
+
   it('charges folded categories to their callers', () => {
     expect(outline(tree({ foldCategories: ['dependency'] }).rows)).toContain('  tick 18');
     const views = viewsOf('5 load@node:m\n10 load@node:m > main > read@node:fs');
@@ -200,7 +219,7 @@ it.each([
 
 it.each([
   ['90 (idle)\n300 (program)\n900 (idle)', {}, 'mostly waiting'],
-  ['300 main > work@/app/node_modules/x/i.js', {}, 'in dependencies'],
+  ['300 work@/app/node_modules/x/i.js', {}, 'in dependencies'],
   ['300 lint@/app/node_modules/x/i.js', { exitCode: 1 }, 'in dependencies'],
   ['20 load@node:m', {}, 'only 20 ms'],
   ['20 load@node:m', { exitCode: 1 }, 'exit code 1'],

@@ -2,11 +2,10 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readProfile } from '../../../src/formats/read-profile';
 import { report } from '../../support/cli';
+import { CORPUS, lacks } from '../../support/tools';
 import { leafName, sampleTotal, sums } from './support';
 
-const CORPUS = join(process.env.HEATLINE_CORPUS ?? '', 'v8');
-
-describe.skipIf(!process.env.HEATLINE_CORPUS).concurrent.each([
+describe.skipIf(lacks('corpus')).concurrent.each([
   ['chrome-65.cpuprofile', 1, 29, { d: 28 }],
   ['node-10-head.cpuprofile', 1, 29, { d: 28 }],
   [
@@ -20,7 +19,7 @@ describe.skipIf(!process.env.HEATLINE_CORPUS).concurrent.each([
   ['chrome-116-trace.json', 1, 1600, { gamma: 67, beta: 63, delta: 61 }],
 ])('%s', (file, threads, samples, selfSamples) => {
   test('is read whole', async () => {
-    const profile = await readProfile([join(CORPUS, file)]);
+    const profile = await readProfile([join(CORPUS, 'v8', file)]);
     expect(profile.threads).toHaveLength(threads);
     expect(sampleTotal(profile)).toBe(samples);
     expect(sums(profile, leafName)).toMatchObject(selfSamples);
@@ -28,7 +27,7 @@ describe.skipIf(!process.env.HEATLINE_CORPUS).concurrent.each([
   });
 
   test('gives the same counts in a report', async () => {
-    const { totalSamples, rows } = await report(join(CORPUS, file), 'functions');
+    const { totalSamples, rows } = await report(join(CORPUS, 'v8', file), 'functions');
     const byName = new Map<string, number>();
     for (const row of rows) {
       byName.set(row.name, (byName.get(row.name) ?? 0) + row.selfSamples);

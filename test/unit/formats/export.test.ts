@@ -1,7 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { generateProfile } from '../../../scripts/bench/generate-profile';
 import { writeCsv } from '../../../src/formats/csv/write-csv';
@@ -9,12 +8,11 @@ import { exportProfile } from '../../../src/formats/export-profile';
 import { readProfile } from '../../../src/formats/read-profile';
 import type { Profile } from '../../../src/model/profile';
 import { heatline, record, report } from '../../support/cli';
-import { TOOLS } from '../../support/nodes';
+import { GO, lacks } from '../../support/tools';
 import { fullProfile } from './full-profile';
 import { changedProfile, cleanProfile, describeStack, fileOf, leafLine } from './support';
 import { leafName, milliseconds, newPath, read, sums, traceEvents } from './support';
-
-const GO = join(TOOLS, 'go', 'bin', 'go');
+import { tracksOf } from '../../support/tracks';
 
 async function exported(profile: Profile, format: 'cpuprofile' | 'pprof') {
   const path = newPath();
@@ -44,7 +42,7 @@ describe.each(['cpuprofile', 'pprof'] as const)('as %s', (format) => {
       describeStack(profile, stack).replace(/:\d+/g, '');
     expect(sums(after, leafLine)).toEqual(sums(before, leafLine));
     expect(sums(after, path)).toEqual(sums(before, path));
-    const times = before.threads[0].samples.values[0] ? milliseconds(before, leafName) : {};
+    const times = tracksOf(before)[0].samples.values[0] ? milliseconds(before, leafName) : {};
     const timesAfter = milliseconds(after, leafName);
     for (const [name, time] of Object.entries(times)) {
       expect(timesAfter[name]).toBeCloseTo(time, 3);
@@ -60,7 +58,8 @@ describe.each(['cpuprofile', 'pprof'] as const)('as %s', (format) => {
       }
       for (let i = 0; i < 5e6; i++) numbers[i % 99] = (i * 7) % 13;
       numbers.map((n) => spin(n % 50)).map((n) => Math.sqrt(n) + spin(20));`;
-    const [run, path] = [await record(['node', fileOf(source, newPath('spin.js'))]), newPath()];
+    const command = ['node', fileOf(source, newPath('spin.js'))];
+    const [run, path] = [await record(command, ['--collector', 'inspector']), newPath()];
     await heatline(['export', run, '--format', format, '-o', path]);
     const linesOf = async (profile: string) =>
       (await report(profile, 'lines')).rows
@@ -88,19 +87,21 @@ describe.each(['cpuprofile', 'pprof'] as const)('as %s', (format) => {
 test('pprof keeps threads, metrics and the lines of callers', async () => {
   const before = fullProfile();
   const after = await readProfile([await exported(before, 'pprof')]);
-  expect(after.threads).toMatchObject([
+  expect(tracksOf(after)).toMatchObject([
     { name: 'main', process: 'main.js', pid: 41, samples: { length: 2 } },
     { name: 'worker 1' },
   ]);
-  expect(after.metrics).toEqual(before.metrics);
-  expect(after.knows.positions).toBe('every-frame');
+  expect(after.measurements[0].metrics).toEqual(before.measurements[0].metrics);
+  expect(after.measurements[0].knows.positions).toBe('every-frame');
   expect(sums(after, describeStack, 1)).toEqual(sums(before, describeStack, 1));
 });
 
 test('sums without samples go to pprof, and are refused as a .cpuprofile', async () => {
   const profile = fullProfile();
-  profile.knows.sampleCounts = false;
-  expect((await readProfile([await exported(profile, 'pprof')])).knows.sampleCounts).toBe(false);
+  profile.measurements[0].knows.sampleCounts = false;
+  expect(
+    (await readProfile([await exported(profile, 'pprof')])).measurements[0].knows.sampleCounts,
+  ).toBe(false);
   await expect(exported(profile, 'cpuprofile')).rejects.toThrow(/export it as pprof or CSV/);
 });
 
@@ -112,7 +113,7 @@ test("Chrome DevTools' model takes the .cpuprofile", async () => {
 });
 
 // Go compiles the tool the first time that it is used.
-test.skipIf(!existsSync(GO))('go tool pprof reads the lines', { timeout: 300_000 }, async () => {
+test.skipIf(lacks('go'))('go tool pprof reads the lines', { timeout: 300_000 }, async () => {
   const profile = await generated();
   const flags = ['-top', '-lines', '-sample_index=samples', '-nodefraction=0'];
   const table = execFileSync(GO, ['tool', 'pprof', ...flags, await exported(profile, 'pprof')]);

@@ -75,8 +75,7 @@ async function* inChunks(text: string, random: Random, longest: number) {
 }
 
 async function readStreaming(chunks: AsyncIterable<Uint8Array>) {
-  // With so little in hand, most elements still meet the end of a chunk.
-  const stream = new JsonStream(chunks, 0, 4);
+  const stream = new JsonStream(chunks);
   const reader = new CpuProfileReader(stream);
   await stream.start();
   await stream.members(async (key) => {

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, truncateSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { generateProfile } from '../../../scripts/bench/generate-profile';
+import { withContent } from '../../../src/formats/io/file-content';
 import { LIMITS } from '../../../src/formats/limits';
 import { readProfile } from '../../../src/formats/read-profile';
 import { writeRun } from '../../../src/formats/run-file/write-run';
@@ -25,6 +26,38 @@ describe('limits', () => {
     await expect(read(bomb)).rejects.toThrow(/200 times its size/);
   });
 
+  test('a reader is not given the content of a zip bomb', async () => {
+    const member = gzipSync(Buffer.alloc(2 ** 22, ' '));
+    const bomb = fileOf(Buffer.concat(Array(100).fill(member)));
+    let given = 0;
+    const reading = withContent(bomb, { onRead() {}, onCutOffZip() {} }, async ({ chunks }) => {
+      for await (const chunk of chunks) {
+        given += chunk.length;
+      }
+    });
+    await expect(reading).rejects.toThrow(/200 times its size/);
+    expect(given).toBeLessThan(2 ** 26);
+  });
+
+  test('content that only comes near the limits opens whole', async () => {
+    const padding = ' '.repeat(80 * 2 ** 20);
+    const zipped = gzipSync(JSON.stringify(cleanProfile()) + padding.slice(0, 35 * 2 ** 20));
+    expect(sampleTotal(await read(zipped))).toBe(90);
+    const [path, profile] = [newPath(), fullProfile()];
+    profile.scripts[0].text = padding;
+    await writeRun(profile, path);
+    expect((await readProfile([path])).scripts[0].text?.length).toBe(padding.length);
+  });
+
+  test('a run whose size rules it out is refused after its first bytes', async () => {
+    const path = fileOf('heatline-run 1\n');
+    truncateSync(path, LIMITS.runBytes + 1);
+    let reached = 0;
+    const onProgress = (_: string, fraction = 0) => (reached = fraction);
+    await expect(readProfile([path], { onProgress })).rejects.toThrow(/larger than 2048 MiB/);
+    expect(reached).toBeLessThan(0.01);
+  });
+
   test('gzip within gzip has an end', async () => {
     const layers = [1, 2, 3, 4].reduce((bytes) => gzipSync(bytes), Buffer.from('{}'));
     await expect(read(layers)).rejects.toThrow(/zipped more than 3 times/);
@@ -37,6 +70,7 @@ describe('limits', () => {
   test.each([
     ['unzippedBytes', 100, gzipSync(JSON.stringify(cleanProfile())), /unzips to more than/],
     ['jsonDepth', 3, headProfile(), /more than 3 levels/],
+    ['pprofEntries', 4, Buffer.from('1200'.repeat(9), 'hex'), /million entries/],
     ['samples', 50, cleanProfile(), /million samples/],
     ['jsonValueBytes', 2 ** 20, { note: 'x'.repeat(2 ** 21) }, /single value of more than 1 MiB/],
   ] as const)('%s is enforced', async (limit, value, content, message) => {

@@ -1,14 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { CPU_PROFILE_KNOWLEDGE } from '../../../src/formats/v8/add-v8-profile';
 import { addCpuProfile } from '../../../src/formats/v8/add-cpu-profile';
 import { importedScripts } from '../../../src/formats/v8/imported-scripts';
 import { ProfileBuilder } from '../../../src/model/profile-builder';
 import { APP, callFrame, cleanProfile, describeStack, milliseconds, sums } from './support';
+import { tracksOf } from '../../support/tracks';
 
 function recording(...chunks: Parameters<typeof addCpuProfile>[0][]) {
-  const builder = new ProfileBuilder();
-  const { samples } = builder.addThread({ name: 'main' });
-  const scriptOf = importedScripts(builder, []);
+  const builder = new ProfileBuilder('recorded');
+  const { samples } = builder.addThread({ name: 'main' }, CPU_PROFILE_KNOWLEDGE);
+  const scriptOf = importedScripts(builder, { urls: [], source: 'test' });
   chunks.forEach((chunk) => addCpuProfile(chunk, builder, samples, scriptOf));
   return builder.build();
 }
@@ -31,7 +33,7 @@ test('chunks share their stacks and make one timeline', () => {
   expect(profile.stacks.length).toBe(recording(cleanProfile()).stacks.length);
   expect(milliseconds(profile)).toEqual({ 'a:3': 60, 'a > b:11': 120 });
   expect(profile).toMatchObject({ startTime: 1000, endTime: 1180 });
-  expect(profile.knows.positions).toBe('line-totals');
+  expect(profile.measurements[0].knows.positions).toBe('line-totals');
 });
 
 test('a sample in the root is in (program)', () => {
@@ -69,7 +71,7 @@ test('each line gets its exact share, rounded up or down, and no sample is lost'
 
 test.each([400, 997, 1000, 1024, 2310])("a line's samples are spread through all %i", (samples) => {
   const profile = oneNode(samples, 10, [1, 3, 6]);
-  const stacks = [...profile.threads[0].samples.stack].map((stack) =>
+  const stacks = [...tracksOf(profile)[0].samples.stack].map((stack) =>
     describeStack(profile, stack),
   );
   for (let start = 0; start + 100 <= samples; start += 50) {

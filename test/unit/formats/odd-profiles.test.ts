@@ -2,11 +2,13 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { readProfile } from '../../../src/formats/read-profile';
 import { InputError } from '../../../src/model/input-error';
 import { FunctionKind } from '../../../src/model/profile';
 import { heatline, report, ROOT, scratchFolder } from '../../support/cli';
 import { APP, callFrame, changedProfile, CLEAN_COUNTS, cleanProfile, fileOf } from './support';
 import { headProfile, leafLine, milliseconds, read, sums } from './support';
+import { tracksOf } from '../../support/tracks';
 
 const text = JSON.stringify(cleanProfile());
 const reversedKeys = (_: string, value: object) =>
@@ -54,7 +56,7 @@ const REFUSED = {
   'an empty file': ['', /is empty/],
   'other JSON': ['{"name":"app","version":"1.0.0"}', /JSON but not a profile/],
   'a list of records': ['[{"name":"x","args":1}]', /JSON but not a profile/],
-  prose: ['Hello, world', /not a profile; Heatline opens these/],
+  prose: ['Hello, world', /not a profile that Heatline reads; it opens these/],
   'UTF-16': [Buffer.from(`\ufeff${text}`, 'utf16le'), /UTF-16/],
   'UTF-16, big-endian and unmarked': [Buffer.from(text, 'utf16le').swap16(), /UTF-16/],
   'a cycle': [changedProfile(({ nodes }) => (nodes[2].children = [2])), /cycle/],
@@ -65,7 +67,9 @@ const REFUSED = {
   'two callers': [changedProfile(({ nodes }) => (nodes[0].children = [2, 3])), /two callers/],
   'one id twice': [changedProfile(({ nodes }) => (nodes[2].id = 2)), /two nodes with the id 2/],
   'a cut before any sample': [text.slice(0, 150), /incomplete/],
-  'a heap profile': ['{"head":{"callFrame":{},"selfSize":0}}', /heap profile/],
+  'a cut in the header of its gzip': [gzipSync(text).subarray(0, 12), /incomplete/],
+  'a log that is cut off early': ['v8-version,11,3,244,8,0\ncode-crea', /cut off.*copy/],
+  'a cut-off heap profile': ['{"head":{"callFrame":{},"selfSize":0', /heap profile/],
   'a heap snapshot': ['{"snapshot":{},"nodes":[1,2]}', /heap snapshot/],
   'a trace without samples': ['{"traceEvents":[{"ph":"X"}]}', /trace without samples/],
   'gzip with a wrong checksum': [gzipSync(text).fill(0, gzipSync(text).length - 8), /gzip/],
@@ -90,7 +94,7 @@ describe('time', () => {
     const timeDeltas = Array(1000).fill(1000);
     timeDeltas.splice(600, 2, 500 - 1000 * places, 1500 + 1000 * places);
     const profile = await read({ ...cleanProfile(), samples, timeDeltas, endTime: 3e6 });
-    const { values, stack } = profile.threads[0].samples;
+    const { values, stack } = tracksOf(profile)[0].samples;
     expect(Math.min(...values[0]!)).toBe(0.5);
     expect(leafLine(profile, stack[600 - places])).toBe('b:11');
   });
@@ -98,7 +102,7 @@ describe('time', () => {
   test('hit counts alone give counts and times, but no timeline', async () => {
     const profile = await read({ ...cleanProfile(), samples: undefined, timeDeltas: undefined });
     expect([sums(profile), milliseconds(profile)]).toEqual([CLEAN_COUNTS, CLEAN_COUNTS]);
-    expect(profile.knows.time).toBe(false);
+    expect(profile.measurements[0].knows.time).toBe(false);
   });
 
   test('samples without deltas are spread over the run, and it says so', async () => {
@@ -110,7 +114,18 @@ describe('time', () => {
   test('no time is made up where there is none', async () => {
     const { nodes, samples } = cleanProfile();
     const profile = await read({ nodes, samples });
-    expect(profile.threads[0].samples).toMatchObject({ length: 90, time: null, values: [null] });
+    expect(tracksOf(profile)[0].samples).toMatchObject({ length: 90, time: null });
+    expect(profile.measurements[0].metrics).toMatchObject([{ name: 'samples', unit: 'count' }]);
+  });
+
+  test('a file that is cut off before its times is reported by its counts', async () => {
+    const path = fileOf(text.slice(0, text.indexOf('"startTime"')));
+    expect(await report(path, 'functions')).toMatchObject({
+      totalSamples: 90,
+      rows: [{ selfSamples: 60, selfMs: null }, { selfSamples: 30 }],
+    });
+    const { warnings } = await readProfile([path, fileOf(cleanProfile())]);
+    expect(warnings.join()).toMatch(/The samples of \d+-profile have no times/);
   });
 });
 
@@ -178,7 +193,7 @@ describe('the old head form', () => {
     const profile = await read(content);
     expect(milliseconds(profile)).toEqual({ a: 30, 'a > b': 60 });
     expect([...profile.functions.line].sort()).toEqual([10, 2]);
-    expect(profile.knows.positions).toBe('function');
+    expect(profile.measurements[0].knows.positions).toBe('function');
   });
 
   test('may be deeper than any stack', async () => {

@@ -48,8 +48,8 @@ describe('@datadog/pprof', () => {
     const profile = await datadog('lines');
     expect(sums(profile, leafLine)).toMatchObject({ 'work:5': 93, 'work:6': 277, 'outer:14': 231 });
     expect(Object.keys(sums(profile)).join()).toContain('outer:10 > work:6');
-    expect(profile.knows).toMatchObject({ positions: 'every-frame', time: false });
-    expect(profile.metrics).toEqual([{ name: 'time', unit: 'ms' }]);
+    expect(profile.measurements[0].knows).toMatchObject({ positions: 'every-frame', time: false });
+    expect(profile.measurements[0].metrics).toMatchObject([{ name: 'time', unit: 'ms' }]);
     expect(profile.warnings).toEqual([]);
   });
 
@@ -90,7 +90,9 @@ describe('@datadog/pprof', () => {
       [`${name}:${line}`, 'main:2'],
       1,
     ]);
-    expect((await read(pprofOf(['sample/count'], samples, []))).knows.positions).toBe(positions);
+    expect(
+      (await read(pprofOf(['sample/count'], samples, []))).measurements[0].knows.positions,
+    ).toBe(positions);
   });
 });
 
@@ -103,12 +105,12 @@ test('inlined calls are frames, and an address without a symbol is unnamed', asy
 
 test('a heap profile has metrics of its own, and no sample counts', async () => {
   const profile = await read(pprofOf(['objects/count', 'space/bytes'], [[['f:1'], 3, 4096]]));
-  expect(profile.metrics).toEqual([
+  expect(profile.measurements[0].metrics).toMatchObject([
     { name: 'objects', unit: 'count' },
     { name: 'space', unit: 'bytes' },
   ]);
   expect(sums(profile, leafName, 1)).toEqual({ f: 4096 });
-  expect(profile.knows.sampleCounts).toBe(false);
+  expect(profile.measurements[0].knows.sampleCounts).toBe(false);
 });
 
 test('a difference and a cut-off file are refused', async () => {

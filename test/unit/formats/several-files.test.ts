@@ -4,15 +4,31 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readProfile } from '../../../src/formats/read-profile';
 import { writeRun } from '../../../src/formats/run-file/write-run';
-import { scratchFolder } from '../../support/cli';
+import { report, scratchFolder } from '../../support/cli';
 import { fullProfile } from './full-profile';
-import { CLEAN_COUNTS, cleanProfile, fileOf, milliseconds, sums, traceEvents } from './support';
+import {
+  callFrame,
+  changedProfile,
+  CLEAN_COUNTS,
+  cleanProfile,
+  fileOf,
+  milliseconds,
+  newPath,
+  sums,
+  traceEvents,
+} from './support';
 
 const startingAt = (startTime: number) => ({
   ...cleanProfile(),
   startTime,
   endTime: startTime + 90_000,
 });
+
+const PLAIN_LOG = `v8-version,11,3,244,8,0
+profiler,begin,1000
+code-creation,JS,10,500,0x1000,256,total /srv/shop.js:3:15,0x9000,~
+tick,0x1010,1000000,0,0x0,0
+`;
 
 function folderOf(files: Record<string, unknown>) {
   const folder = scratchFolder();
@@ -30,10 +46,9 @@ test('the folder of `node --cpu-prof` is one run, with its threads named', async
   expect(warnings).toEqual([]);
 });
 
-test('files on one clock keep their times, and share their functions', async () => {
+test('files on one clock keep their times', async () => {
   const profile = await readProfile([folderOf({ x: startingAt(1e6), y: startingAt(1.2e6) })]);
   expect(profile.threads.map(({ process }) => process)).toEqual(['x', 'y']);
-  expect(profile.functions.name).toEqual(['a', 'b']);
   expect(profile).toMatchObject({ startTime: 1000, endTime: 1290, warnings: [] });
 });
 
@@ -42,6 +57,35 @@ test('files from different days are laid end to end', async () => {
   expect(profile.endTime - profile.startTime).toBe(270);
   expect(milliseconds(profile)).toEqual({ 'a:3': 90, 'a > b:11': 180 });
   expect(profile.warnings.join()).toContain('end to end');
+});
+
+test('each thread keeps the positions of its own file, and the run knows the weakest', async () => {
+  const paths = [cleanProfile(), traceEvents(), PLAIN_LOG].map((content) => fileOf(content));
+  const [{ tracks, knows }] = (await readProfile(paths)).measurements;
+  expect(tracks.map((track) => track.knows.positions)).toEqual(['line-totals', 'leaf', 'function']);
+  expect(knows.positions).toBe('function');
+});
+
+test("a warning or an interval of one file is not made the whole run's", async () => {
+  const profile = await readProfile([folderOf({ 'plain.log': PLAIN_LOG, x: cleanProfile() })]);
+  expect(profile.warnings).toEqual([
+    expect.stringMatching(/^plain.log: This V8 log has no source/),
+  ]);
+  expect(profile.run.intervalMicroseconds).toBeUndefined();
+});
+
+test('a profile from before an edit costs one from after it no lines', async () => {
+  const source = fileOf('\nfunction a() {\n  work();\n}\n', newPath('edited.js'));
+  const profileAt = (lineNumber: number) =>
+    changedProfile(({ nodes, samples }) => {
+      nodes[1].callFrame = { ...callFrame('a', lineNumber, source), columnNumber: 10 };
+      nodes[1].children = [];
+      nodes.pop();
+      samples.fill(2);
+    });
+  const folder = folderOf({ after: profileAt(1), before: profileAt(7), twin: profileAt(1) });
+  expect((await report(folder, 'lines')).rows).toMatchObject([{ line: 3, selfSamples: 180 }]);
+  expect((await report(folder, 'functions')).rows).toMatchObject([{ name: 'a', selfSamples: 270 }]);
 });
 
 test('a file that is given twice counts once', async () => {

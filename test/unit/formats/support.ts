@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { readProfile } from '../../../src/formats/read-profile';
 import { NONE, type Profile } from '../../../src/model/profile';
 import { scratchFolder } from '../../support/cli';
+import { tracksOf } from '../../support/tracks';
 
 export const callFrame = (functionName: string, lineNumber = -1, url = '') => ({
   functionName,
@@ -89,7 +90,7 @@ export const leafLine: KeyOf = (profile, stack) =>
 /** Samples by stack, of all threads together. With `metric`, that metric's sums instead. */
 export function sums(profile: Profile, keyOf: KeyOf = describeStack, metric?: number) {
   const result: Record<string, number> = {};
-  for (const { samples } of profile.threads) {
+  for (const { samples } of tracksOf(profile)) {
     const column = metric === undefined ? samples.count : samples.values[metric];
     samples.stack.forEach((stack, row) => {
       const key = keyOf(profile, stack);

@@ -18,7 +18,7 @@ test.each([
   const profile = await read(content);
   expect(milliseconds(profile)).toEqual(TIMES);
   expect(profile.threads).toMatchObject([{ name: 'Main', process: 'Renderer', pid: 7 }]);
-  expect(profile.knows.positions).toBe('leaf');
+  expect(profile.measurements[0].knows.positions).toBe('leaf');
   expect(profile.warnings).toEqual([]);
 });
 

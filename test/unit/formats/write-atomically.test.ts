@@ -3,7 +3,7 @@ import { lstatSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { writeAtomically } from '../../../src/formats/write-atomically';
+import { writeAtomically } from '../../../src/formats/io/write-atomically';
 import { scratchFolder } from '../../support/cli';
 import { fileOf, newPath } from './support';
 

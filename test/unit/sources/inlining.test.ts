@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { captureSources } from '../../../src/sources/capture-sources';
+import { captureSources } from '../../../src/sources/capture/capture-sources';
 import { folderWith, positionOf, profileOf, resolve, samplesOf } from './support';
 
 /** A function whose body is on line 21. */
@@ -93,7 +93,7 @@ describe('a tick outside its function', () => {
     expect(samplesOf(resolved)).toEqual(['f a.js:InlinedCode', 'f a.js:12']);
     expect(profile.frames.line[0]).toBe(4);
     expect(resolved.stacks).toBe(profile.stacks);
-    expect(resolved.threads).toBe(profile.threads);
+    expect(resolved.measurements).toBe(profile.measurements);
   });
 });
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { LineTracker } from '../../../src/sources/line-tracker';
+import { LineTracker } from '../../../src/sources/edits/line-tracker';
 
 /** Where each line went: its number, with `*` if it changed, or `-`. */
 function follow(before: string[], after: string[]) {

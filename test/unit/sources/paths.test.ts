@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { locationOfUrl, resolveLocation } from '../../../src/sources/paths/locations';
-import { deriveSourceRoot } from '../../../src/sources/source-roots';
+import { deriveSourceRoot } from '../../../src/sources/paths/source-roots';
 import { scratchFolder } from '../../support/cli';
 import { folderWith, profileOf, resolve, samplesOf } from './support';
 
@@ -80,7 +80,7 @@ describe('a file from another machine', () => {
     const chosen = join(folder, 'b', 'src', 'x.js');
     const { recorded, local } = deriveSourceRoot(file, chosen);
     const saved = profileOf([tickIn(file)]);
-    saved.knows.originalPositions = true;
+    saved.hasOriginalPositions = true;
     saved.scripts[0].file = file;
     const { scripts } = await resolve(saved, folder, { [recorded]: local });
     expect(scripts[0]).toMatchObject({ file, localPath: chosen });
@@ -169,7 +169,7 @@ describe('a file on this machine', () => {
   it('gets heat by function, and a warning, if it was edited after an imported profile', async () => {
     const path = join(folderWith({ 'x.js': `// One.\n// Two.\n${CODE}` }), 'x.js');
     const resolved = await resolve(profileOf([tickIn(path)]));
-    expect(samplesOf(resolved)).toEqual(['a x.js:None']);
+    expect(samplesOf(resolved)).toEqual(['a x.js:ChangedSource']);
     expect(resolved.functions.line[0]).toBe(3);
     expect(resolved.warnings).toEqual([expect.stringContaining('x.js is not what ran')]);
   });

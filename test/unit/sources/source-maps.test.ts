@@ -5,6 +5,7 @@ import ts from 'typescript';
 import { describe, expect, it } from 'vitest';
 import { SourceResolver } from '../../../src/sources/source-resolver';
 import { folderWith, positionOf, profileOf, resolve, samplesOf } from './support';
+import { tracksOf } from '../../support/tracks';
 
 const ORIGINAL = `type Size = number;
 
@@ -53,7 +54,7 @@ describe('a source map', () => {
     expect(samplesOf(resolved)).toEqual(['step a.js:6', 'area a.ts:7']);
   });
 
-  it('puts a statement that was joined into one line on its first line', async () => {
+  it('gives a statement that was joined into one line all its lines', async () => {
     const { code } = transformSync(ORIGINAL, {
       loader: 'ts',
       sourcefile: 'a.js',
@@ -62,6 +63,23 @@ describe('a source map', () => {
     const tick = { ...tickAtReturn('/app', code), at: [positionOf(code, 'width * height')[0]] };
     const resolved = await resolve(profileOf([[tick]], { texts: { [tick.url]: code } }));
     expect(samplesOf(resolved)).toEqual(['area a.js:4']);
+    expect([...resolved.frames.endLine!]).toEqual([6]);
+  });
+
+  it('is followed far along a line whose start it does not cover', async () => {
+    const padding = `var table = '${'x'.repeat(6000)}';`;
+    const original = 'function area(width) { return width; }';
+    const { code, map } = transformSync(original, {
+      sourcefile: 'a.ts',
+      sourcemap: true,
+      minifyWhitespace: true,
+    });
+    const section = { offset: { line: 0, column: padding.length }, map: JSON.parse(map) };
+    const url = `data:application/json,${encodeURIComponent(JSON.stringify({ sections: [section] }))}`;
+    const text = `${padding}${code}//# sourceMappingURL=${url}`;
+    const tick = { url: '/app/a.js', name: 'area', start: positionOf(text, '(width'), at: [1] };
+    const resolved = await resolve(profileOf([[tick]], { texts: { [tick.url]: text } }));
+    expect(samplesOf(resolved)).toEqual(['area a.ts:1']);
   });
 
   it("says so when a compiler's own helper is hot", async () => {
@@ -122,10 +140,12 @@ describe('a source map', () => {
       bytes,
       ranges: [],
     });
-    profile.threads[0].samples.entryPoint = Int32Array.of(1, -1);
-    const { frames, deopts, codes, threads } = await resolve(profile);
+    tracksOf(profile)[0].samples.entryPoint = Int32Array.of(1, -1);
+    const { frames, deopts, codes, measurements } = await resolve(profile);
     expect([frames.line[deopts[0].frame], frames.column[deopts[0].frame]]).toEqual([6, 5]);
-    expect([codes[0].function, ...threads[0].samples.entryPoint!]).toEqual([0, 0, -1]);
+    expect([codes[0].function, ...measurements[0].tracks[0].samples.entryPoint!]).toEqual([
+      0, 0, -1,
+    ]);
   });
 
   it('is read once for a live run', async () => {

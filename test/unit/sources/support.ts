@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { knowledge } from '../../../src/model/measurements';
 import { LineGap, NONE, type Knowledge, type Profile } from '../../../src/model/profile';
 import type { RunInfo } from '../../../src/model/profile';
 import { ProfileBuilder } from '../../../src/model/profile-builder';
@@ -34,17 +35,18 @@ export function positionOf(text: string, part: string) {
 export interface ProfileOptions {
   /** The texts that the run kept, by URL. With these it is a stored run, without an imported one. */
   texts?: Record<string, string>;
-  run?: RunInfo;
+  run?: Partial<RunInfo>;
   positions?: Knowledge['positions'];
 }
 
 /** One sample for each stack. */
-export function profileOf(stacks: Call[][], { texts, run, positions }: ProfileOptions = {}) {
-  const builder = new ProfileBuilder();
-  builder.declareKnowledge({ positions: positions ?? 'line-totals' });
+export function profileOf(stacks: Call[][], options: ProfileOptions = {}) {
+  const { texts, run, positions = 'line-totals' } = options;
+  const builder = new ProfileBuilder(texts || run?.collector ? 'recorded' : 'imported');
+  const knows = knowledge({ positions, rawTicks: positions === 'line-totals' });
   Object.assign(builder.run, texts && { collector: 'inspector', nodeVersion: 'v20.0.0' }, run);
   Object.entries(texts ?? {}).forEach(([url, text]) => builder.addScript({ url, text }));
-  const { samples } = builder.addThread({ name: 'main' });
+  const { samples } = builder.addThread({ name: 'main' }, knows);
   stacks.forEach((calls, time) => {
     let stack = NONE;
     for (const { url, name, start, at = [] } of calls) {
@@ -63,8 +65,8 @@ export function resolve(profile: Profile, workspace?: string, sourceRoots = {}) 
 }
 
 /** Each sample as `caller > name file:line`, with the reason in place of a missing line. */
-export function samplesOf({ threads, stacks, frames, functions, scripts }: Profile) {
-  return Array.from(threads[0].samples.stack, (leaf) => {
+export function samplesOf({ measurements, stacks, frames, functions, scripts }: Profile) {
+  return Array.from(measurements[0].tracks[0].samples.stack, (leaf) => {
     const names: string[] = [];
     for (let stack = leaf; stack !== NONE; stack = stacks.parent[stack]) {
       names.unshift(functions.name[frames.function[stacks.frame[stack]]]);

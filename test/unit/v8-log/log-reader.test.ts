@@ -16,6 +16,7 @@ import {
   stacksOf,
   tick,
 } from './support';
+import { tracksOf } from '../../support/tracks';
 
 // Every line of both scripts is ten characters long, so offset 23 is line 3, column 4.
 const TEXT = '123456789\n'.repeat(9);
@@ -33,14 +34,17 @@ const PROGRAM = [
   positions(OUTER, 1, 30, 'C8O41C16O23I0C32O52,F0O44,S0xabc'),
 ];
 const read = (...records: string[]) => readRecords([NODE_24, ...PROGRAM, ...records]);
-const leafOf = ({ threads, stacks }: Profile, row = 0) =>
-  stacks.frame[threads[0].samples.stack[row]];
+const leafOf = ({ measurements, stacks }: Profile, row = 0) =>
+  stacks.frame[measurements[0].tracks[0].samples.stack[row]];
 
 describe('positions', () => {
   test('every frame has its line and column, through the inline stack', async () => {
     const profile = await read(tick(1, [OUTER + 16, MAIN + 8]));
     expect(stacksOf(profile)).toEqual(['main /app.js:3:1 > outer /app.js:5:5 > inner /lib.js:3:4']);
-    expect(profile.knows).toMatchObject({ positions: 'every-frame', vmStates: true });
+    expect(profile.measurements[0].knows).toMatchObject({
+      positions: 'every-frame',
+      vmStates: true,
+    });
     expect(profile.warnings).toEqual([]);
   });
 
@@ -124,7 +128,7 @@ describe('positions', () => {
     ]);
     expect([...profile.functions.line]).toEqual([7, 1, 5, 0]);
     expect(profile.functions.kind[3]).toBe(FunctionKind.WebAssembly);
-    expect(profile.knows.positions).toBe('function');
+    expect(profile.measurements[0].knows.positions).toBe('function');
     expect(profile.warnings).toEqual([expect.stringContaining('no source positions')]);
   });
 });
@@ -179,7 +183,7 @@ describe("V8's own code", () => {
   test('a regular expression is an entry point of the line that ran it', async () => {
     const profile = await read(builtin(0x6000, 'a{1\\x2C2}', 'RegExp'), tick(1, [0x6000, MAIN]));
     expect(stacksOf(profile)).toEqual(['main /app.js:2:1']);
-    expect(profile.functions.name[profile.threads[0].samples.entryPoint![0]]).toBe(
+    expect(profile.functions.name[tracksOf(profile)[0].samples.entryPoint![0]]).toBe(
       'RegExp: a{1,2}',
     );
   });
@@ -197,7 +201,7 @@ describe("V8's own code", () => {
     const described = stacksOf(profile).map((stack, row) => [
       stack,
       profile.functions.kind[profile.frames.function[leafOf(profile, row)]],
-      profile.threads[0].samples.state![row],
+      tracksOf(profile)[0].samples.state![row],
     ]);
     expect(described).toEqual([
       ['(garbage collector)', FunctionKind.GarbageCollector, VmState.GarbageCollection],
@@ -217,14 +221,14 @@ describe("V8's own code", () => {
     const ticks = [tick(1, [OUTER]), ...wait, tick(501, [OUTER])];
     const profile = await readRecords([version, 'profiler,begin,1000', ...PROGRAM, ...ticks]);
     expect(stacksOf(profile)[1]).toBe('(idle)');
-    expect([...profile.threads[0].samples.values[0]!]).toEqual([1, 499, 1]);
+    expect([...tracksOf(profile)[0].samples.values[0]!]).toEqual([1, 499, 1]);
   });
 });
 
 test('time in which the log paused is charged to no line', async () => {
   const profile = await read(tick(1, [OUTER]), tick(40, [OUTER]), tick(940, [OUTER]));
   expect(stacksOf(profile)[2]).toBe('(not sampled)');
-  expect([...profile.threads[0].samples.values[0]!]).toEqual([39, 1, 899, 1]);
+  expect([...tracksOf(profile)[0].samples.values[0]!]).toEqual([39, 1, 899, 1]);
   expect(profile.warnings).toEqual([expect.stringContaining('took no samples')]);
 });
 

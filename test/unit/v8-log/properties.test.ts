@@ -3,9 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { CodeMap } from '../../../src/formats/v8-log/code-map';
-import { unescapeText } from '../../../src/formats/v8-log/escapes';
-import { logFolderReader } from '../../../src/formats/v8-log/log-folder-reader';
+import { AddressMap } from '../../../src/formats/v8-log/code/address-map';
+import { unescapeText } from '../../../src/formats/v8-log/records/escapes';
+import { oneReadAtATime } from '../../../src/formats/recording/one-read-at-a-time';
+import { PreciseFolderReader } from '../../../src/formats/recording/precise-folder-reader';
 import { InputError } from '../../../src/model/input-error';
 import { scratchFolder } from '../../support/cli';
 import { code, escape, NODE_24, positions, readChunks, readRecords } from './support';
@@ -46,7 +47,7 @@ test('an offset becomes the line and column that counting gives', async () => {
 test('the code map agrees with a search of everything that was placed', () => {
   const placed = fc.array(fc.record({ start: fc.nat(10_000), size: fc.nat(5000) }));
   const property = fc.property(placed, fc.nat(12_000), fc.nat(12), (all, address, time) => {
-    const map = new CodeMap();
+    const map = new AddressMap();
     all.forEach(({ start, size }, at) => map.place({ kind: 'builtin', name: '', size }, start, at));
     const expected = all.findLastIndex(
       ({ start, size }, at) => at <= time && start <= address && address < start + size,
@@ -90,7 +91,7 @@ describe('a real log', () => {
 
   test('reads the same while it grows', async () => {
     const folder = scratchFolder();
-    const reader = logFolderReader(folder);
+    const reader = oneReadAtATime(new PreciseFolderReader(folder, ['time']));
     for (const piece of pieces(fc.sample(places(), seeded(12)))) {
       appendFileSync(join(folder, 'isolate-0x1-42-1000.log'), piece);
       await Promise.all([reader.read(), reader.read()]);
@@ -122,7 +123,7 @@ describe('a real log', () => {
       const damaged = Buffer.from(log);
       all.forEach(([at, value]) => (damaged[at] = value));
       const profile = await readOrRefuse(damaged);
-      const { stack = [], values = [[]] } = profile?.threads[0].samples ?? {};
+      const { stack = [], values = [[]] } = profile?.measurements[0].tracks[0].samples ?? {};
       expect([...stack].every((row) => row >= 0 && row < profile!.stacks.length)).toBe(true);
       expect([...values[0]!].every((time) => time >= 0 && Number.isFinite(time))).toBe(true);
     });

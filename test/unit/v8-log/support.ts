@@ -1,6 +1,7 @@
 import { v8LogFormat } from '../../../src/formats/v8-log/v8-log-format';
 import { NONE, type Profile } from '../../../src/model/profile';
 import { ProfileBuilder } from '../../../src/model/profile-builder';
+import { tracksOf } from '../../support/tracks';
 
 const hex = (address: number) => `0x${address.toString(16)}`;
 
@@ -38,7 +39,7 @@ export function tick(milliseconds: number, [pc, ...callers]: number[], state = 0
 }
 
 export async function readChunks(chunks: Uint8Array[]) {
-  const builder = new ProfileBuilder();
+  const builder = new ProfileBuilder('imported');
   async function* stream() {
     yield* chunks;
   }
@@ -59,7 +60,7 @@ export function describeFrame({ frames, functions, scripts }: Profile, frame: nu
 
 /** Each sample's stack, outermost first. */
 export function stacksOf(profile: Profile) {
-  return [...profile.threads[0].samples.stack].map((top) => {
+  return [...tracksOf(profile)[0].samples.stack].map((top) => {
     const frames = [];
     for (let stack = top; stack !== NONE; stack = profile.stacks.parent[stack]) {
       frames.unshift(describeFrame(profile, profile.stacks.frame[stack]));

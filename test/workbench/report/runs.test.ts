@@ -1,6 +1,6 @@
 import { copyFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { beforeEach, describe, expect, it } from 'vitest';
 import { generateProfile } from '../../../scripts/bench/generate-profile';
 import { record, scratchFolder, WORKLOADS } from '../../support/cli';
 import { ReportPage, STILL_EXPLORER } from '../../support/report-page';
@@ -64,9 +64,10 @@ const rows = (label: string) => expect.poll(() => report().rows(label));
 const names = (label: string) => expect.poll(() => report().names(label));
 const text = (selector: string) => expect.poll(() => report().frame.locator(selector).innerText());
 
+beforeEach(() => wb().openFile('shop.js'));
+
 describe('what only some runs have', () => {
   it('pages a long table, with few rows in the page', async () => {
-    await wb().openFile('shop.js');
     await report().open('large.cpuprofile');
     await report().show('Functions');
     const grid = report().grid('Functions');
@@ -130,32 +131,43 @@ describe('what only some runs have', () => {
     await expect.poll(() => wb().heat('shop.js')).toEqual({ 2: '25%', 8: '75%' });
   });
 
-  it('has used one tab and one group for all those runs', async () => {
+  it('uses one tab and one group for one run after another', async () => {
+    await report().open('before.cpuprofile');
+    await report().open('events.profile.json');
     expect(await wb().page.locator('.editor-group-container').count()).toBe(2);
     expect(await wb().page.getByRole('tab', { name: 'Report:' }).count()).toBe(1);
   });
 });
 
 describe('a comparison', () => {
-  it('gives its verdict, then each row with a sign', async () => {
+  async function compare() {
+    await wb().command('Heatline: Compare Runs…');
     for (const name of ['before.cpuprofile', 'after.cpuprofile']) {
-      await report()
-        .explorerItem(name)
-        .click({ modifiers: ['Control'] });
+      await wb().pick('Choose Files…');
+      await wb().pick(name);
     }
-    await report().explorerMenu('after.cpuprofile', 'Compare Selected Profiles');
-
     await report().frame.getByRole('heading', { name: 'Faster overall: 20% less time.' }).waitFor();
+  }
+
+  it('gives its verdict, each row with a sign, and a differential flame graph', async () => {
+    await compare();
     await report().frame.getByLabel('Only what changed').check();
     await rows('Compared functions').toEqual([
-      'price shop.js:6 500 ms 100 ms −400 ms 0.20× faster',
-      'parse shop.js:1 300 ms 500 ms +200 ms 1.67× slower',
+      expect.stringMatching(/^price shop.js:6 540 ms 140 ms −400 ms (0.26× )?faster$/),
+      expect.stringMatching(/^parse shop.js:1 350 ms 550 ms \+200 ms (1.57× )?slower$/),
     ]);
     await text('.notes').toContain('run-to-run variation');
+    expect(await report().faults()).toEqual([]);
+
+    await report().show('Flame Graph');
+    await report().frame.locator('.flame').press('ArrowDown');
+    await text('#flame-status').toBe('main Faster 900 ms → 700 ms (−22%)');
     expect(await report().faults()).toEqual([]);
   });
 
   it('follows the threshold, the column and the measure, as the gutter does', async () => {
+    await compare();
+    await report().frame.getByLabel('Only what changed').check();
     const threshold = report().frame.getByLabel('Threshold');
     await threshold.fill('70');
     await threshold.press('Enter');
@@ -175,19 +187,14 @@ describe('a comparison', () => {
       expect.stringMatching(/^shop.js:2 .* 20% 50% \+30%/),
     );
     await expect.poll(async () => (await wb().heat('shop.js'))[2]).toContain('+30');
-    await report().choose('Time');
-  });
-
-  it('has a differential flame graph', async () => {
-    await report().show('Flame Graph');
-    await report().frame.locator('.flame').press('ArrowDown');
-    await text('#flame-status').toBe('main Faster 900 ms → 700 ms (−22%)');
-    expect(await report().faults()).toEqual([]);
   });
 
   it('gives the gutter to whichever report the user turns to', async () => {
+    await report().open('events.profile.json');
+    await compare();
+    await expect.poll(async () => (await wb().heat('shop.js'))[2]).toBe('+200ms');
     await wb().page.getByRole('tab', { name: 'Report:' }).click();
-    await expect.poll(() => wb().heat('shop.js')).toEqual({ 2: '25%', 8: '75%' });
+    await expect.poll(() => wb().heat('shop.js')).toEqual({ 2: '90%', 8: '10%' });
   });
 });
 

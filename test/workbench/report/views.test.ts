@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { beforeEach, describe, expect, it } from 'vitest';
 import { scratchFolder } from '../../support/cli';
 import { ReportPage, STILL_EXPLORER } from '../../support/report-page';
 import { useWorkbench } from '../../support/workbench-fixture';
@@ -26,12 +26,11 @@ const report = () => new ReportPage(wb());
 const rows = (label: string) => expect.poll(() => report().rows(label));
 const names = (label: string) => expect.poll(() => report().names(label));
 const text = (selector: string) => expect.poll(() => report().frame.locator(selector).innerText());
-const cursorPosition = () =>
-  expect.poll(() =>
-    wb()
-      .statusBarItem(/Ln \d+/)
-      .innerText(),
-  );
+
+beforeEach(async () => {
+  await wb().openFile('shop.js');
+  await report().open('shop.cpuprofile');
+});
 
 async function press(...keys: string[]) {
   for (const key of keys) {
@@ -42,11 +41,9 @@ async function press(...keys: string[]) {
 
 describe('the views of a run', () => {
   it('opens beside the code on a summary', async () => {
-    await wb().openFile('shop.js');
-    await report().open('shop.cpuprofile');
     expect(await wb().editor('shop.js').isVisible()).toBe(true);
     expect(await report().frame.getByRole('tab').allInnerTexts()).toEqual(VIEWS);
-    expect((await report().rows('Hottest lines'))[0]).toMatch(/^shop.js:8 for .* 50% 500 ms$/);
+    expect((await report().rows('Your lines'))[0]).toMatch(/^shop.js:8 for .* 50% 500 ms$/);
     expect(await report().names('Hot path')).toEqual(['main', 'checkout', 'price']);
     await text('.summary').toMatch(/Own code\s+81%\s+810 ms\s+Dependencies\s+5.0%/);
     await text('.summary').toMatch(/By VM state\s+JavaScript\s+90%/);
@@ -54,12 +51,12 @@ describe('the views of a run', () => {
 
   it('sorts and groups functions, and keeps markup as text', async () => {
     await report().show('Functions');
-    await rows('Functions').toContain('parse shop.js:1 30% 300 ms 35% 350 ms');
+    await rows('Functions').toContain('parse shop.js:1 35% 350 ms 30% 35%');
     await names('Functions').toContain(MARKUP);
     expect(await report().frame.locator('main b, main img').count()).toBe(0);
 
     await report().choose('Samples');
-    await rows('Functions').toContain('parse shop.js:1 30% 300 35% 350');
+    await rows('Functions').toContain('parse shop.js:1 35% 350 30% 35%');
     await report().choose('Time');
 
     await report()
@@ -67,18 +64,20 @@ describe('the views of a run', () => {
       .getByRole('button')
       .click();
     await expect.poll(async () => (await report().names('Functions'))[0]).toBe('main');
+    await rows('Functions').toContain('parse shop.js:1 35% 30% 35% 350 ms');
     await report()
-      .frame.getByRole('columnheader', { name: 'Self share' })
+      .frame.getByRole('columnheader', { name: 'Cost share' })
       .getByRole('button')
       .click();
 
     await report().choose('By package');
-    await rows('Packages').toContain('pad 5.0% 50 ms 5.0% 50 ms');
+    await rows('Packages').toContain('pad 5.0% 50 ms 5.0% 5.0%');
     await report().choose('By file');
     await report().row('Files', 'shop.js').hover();
     await report().button('Filter to Its Contents').click();
     await names('Functions').toEqual(['price', 'parse', 'main', 'checkout']);
     await report().button('Clear Filter').click();
+    await names('Functions').toContain('pad');
   });
 
   it('opens the source of a row without covering the report', async () => {
@@ -88,7 +87,7 @@ describe('the views of a run', () => {
       .poll(() => wb().editor('shop.js').locator('.active-line-number').innerText())
       .toBe('3');
     await press('Home', 'Enter');
-    await cursorPosition().toContain('Ln 8');
+    await expect.poll(() => wb().cursorPosition()).toContain('Ln 8');
     expect(await report().grid('Lines').isVisible()).toBe(true);
   });
 
@@ -105,9 +104,9 @@ describe('the views of a run', () => {
     await expect
       .poll(copied)
       .toEqual([
-        'Function\tSelf share\tSelf time\tSelf samples\tTotal share\tTotal time\tTotal samples',
-        'price (/shop.js:6)\t50%\t500 ms\t500\t54%\t540 ms\t540',
-        'parse (/shop.js:1)\t30%\t300 ms\t300\t35%\t350 ms\t350',
+        'Function\tCost share\tCost time\tCost samples\tSelf share\tSelf time\tSelf samples\tTotal share\tTotal time\tTotal samples',
+        'price (/shop.js:6)\t54%\t540 ms\t540\t50%\t500 ms\t500\t54%\t540 ms\t540',
+        'parse (/shop.js:1)\t35%\t350 ms\t350\t30%\t300 ms\t300\t35%\t350 ms\t350',
       ]);
 
     await press('Control+a', 'Control+c');
@@ -145,10 +144,10 @@ describe('the views of a run', () => {
     await expect
       .poll(async () => (await report().names('Call tree')).slice(0, 4))
       .toEqual(['price', 'checkout', 'main', 'parse']);
-    await report().choose('Top-down');
   });
 
   it('goes from the tree to callers and callees and back, by keyboard alone', async () => {
+    await report().show('Call Tree');
     await report().button('Collapse All').click();
     await names('Call tree').toEqual(['main', '(garbage collector)']);
     await report().grid('Call tree').focus();
@@ -168,18 +167,17 @@ describe('the views of a run', () => {
   });
 
   it("is where a lens leads, and shows the function's source with its heat", async () => {
-    await report().show('Summary');
     await wb()
       .editor('shop.js')
-      .locator('.codelens-decoration a', { hasText: '30%' })
+      .locator('.codelens-decoration a', { hasText: 'cost 35%' })
       .first()
       .click();
     await text('.function-card h2').toBe('parse');
     await report().show('Details');
     await rows('Source').toEqual([
       '1 function parse(text) {',
-      "20% 2 const words = text.split(' ');",
-      '10% 3 return words.map(Number);',
+      "20% 20% 2 const words = text.split(' ');",
+      '10% 10% 3 return words.map(Number);',
       '4 }',
     ]);
     await names('Callees').toEqual(['pad']);
@@ -225,6 +223,7 @@ describe('one selection everywhere', () => {
   });
 
   it('says what to do when nothing matches', async () => {
+    await report().show('Functions');
     await report().filter.fill('nothing');
     await text('.placeholder').toContain('Nothing here matches the filter');
     await report().frame.locator('.placeholder').getByRole('button').click();
@@ -232,6 +231,7 @@ describe('one selection everywhere', () => {
   });
 
   it('filters by a range dragged on the timeline', async () => {
+    await report().show('Functions');
     await report().dragTimeline(0.6, 0.9);
     await report().button('Filter by Selection').click();
     await expect.poll(() => wb().heat('shop.js')).toEqual({ 8: '100%' });
@@ -240,16 +240,14 @@ describe('one selection everywhere', () => {
     await names('Functions').toContain('parse');
   });
 
-  it('filters by a range chosen with keys, and says that lines are estimates', async () => {
+  it('keeps a range chosen with keys while hidden and across a reload', async () => {
     await report().show('Lines');
     await report().filter.focus();
-    await press('Tab', 'Tab', ...new Array(5).fill('Shift+ArrowLeft'), 'Enter');
+    await press(...new Array(4).fill('Tab'), ...new Array(5).fill('Shift+ArrowLeft'), 'Enter');
     await text('.range-text').toBe('0.00 s – 0.50 s');
     await text('.notes').toMatch(/estimate/);
     await names('Lines').not.toContain('shop.js:8');
-  });
 
-  it('keeps its state while hidden and across a reload', async () => {
     const expectSameState = async () => {
       await text('[role=tab][aria-selected=true]').toBe('Lines');
       await text('.range-text').toBe('0.00 s – 0.50 s');
@@ -267,7 +265,6 @@ describe('one selection everywhere', () => {
 
     await wb().reload();
     await expectSameState();
-    await report().button('Clear Time Range').click();
   });
 });
 
@@ -303,7 +300,6 @@ describe('the page', () => {
   });
 
   it('opens the page on accuracy from the installed extension', async () => {
-    await report().show('Summary');
     await report().button('How far to trust the figures').click();
     await wb().page.getByRole('tab', { name: 'Preview accuracy.md' }).waitFor();
     await wb().webview.locator('.markdown-body h1').waitFor();

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { shareText } from '../../../protocol/figure-text';
+import { shareText } from '../../../presentation/figure-text';
 import type { Overview } from '../../../protocol/views';
 import { Icon } from '../../controls/buttons';
 import { handleKey } from '../../controls/keys';

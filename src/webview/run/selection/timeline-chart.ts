@@ -1,27 +1,41 @@
 /** Draws the timeline's stacked bars and its axes. */
-import { counted, timeText, valueText } from '../../../protocol/figure-text';
+import {
+  amountText,
+  counted,
+  countText,
+  timeText,
+  valueText,
+} from '../../../presentation/figure-text';
 import type { Timeline } from '../../../protocol/views';
 import type { Surface } from '../../canvas/use-canvas';
-import type { Slice } from '../../labels';
+import type { LegendEntry } from '../../labels';
+import { curvesScaleText, drawCurves } from './memory-chart';
 
-/** The strips of labels above and under the bars. The stylesheet leaves the same room. */
+/** The strip of labels under the bars. The stylesheet leaves the same room. */
 const AXIS_HEIGHT = 16;
+const LABEL_MIDDLE = 9;
+const LABEL_GAP = 12;
 const PIXELS_PER_TICK = 80;
 
-export interface Chart extends Omit<Timeline, 'series'> {
-  series: (Slice & { values: number[] })[];
+export interface Chart extends Omit<Timeline, 'series' | 'memory'> {
+  series: (LegendEntry & { values: number[] })[];
   buckets: number;
+  /** The series are the curves of a memory run, and are not stacked. */
+  showsMemory: boolean;
 }
 
-/** What a bucket holds: for time, how much of a core was busy. */
-export function amountText(chart: Chart, value: number): string {
-  if (chart.metric.unit !== 'ms') {
-    return valueText(value, chart.metric);
+/** What a bucket holds. Time is elapsed time: a thread that is blocked or descheduled is busy. */
+export function chartValueText({ metric, buckets, durationMs }: Chart, value: number): string {
+  if (metric.unit !== 'ms') {
+    return valueText(value, metric);
   }
-  return `${Math.round((100 * value * chart.buckets) / chart.durationMs)}% of a core`;
+  const atOnce = (value * buckets) / durationMs;
+  return metric.addsUp === 'overlapping'
+    ? `${atOnce.toFixed(1)} at once`
+    : `${Math.round(100 * atOnce)}% of a thread`;
 }
 
-/** The value at the top of the chart. For time that is a whole number of cores. */
+/** The value at the top of the chart. For time that is a whole number of threads. */
 function ceilingOf(chart: Chart): number {
   let peak = 0;
   for (let bucket = 0; bucket < chart.buckets; bucket++) {
@@ -31,16 +45,14 @@ function ceilingOf(chart: Chart): number {
   if (chart.metric.unit !== 'ms') {
     return peak;
   }
-  // A sample that straddles two buckets lifts one a little past a full core.
-  const core = chart.durationMs / chart.buckets;
-  return core * Math.max(1, Math.ceil(peak / core - 0.25));
+  // A sample that straddles two buckets lifts one a little past a full thread.
+  const thread = chart.durationMs / chart.buckets;
+  return thread * Math.max(1, Math.ceil(peak / thread - 0.25));
 }
 
-export function drawChart(surface: Surface, chart: Chart): void {
+function drawBars(surface: Surface, chart: Chart, floor: number): void {
   const { context, width } = surface;
-  const floor = surface.height - AXIS_HEIGHT;
-  const ceiling = ceilingOf(chart);
-  const scale = (floor - AXIS_HEIGHT) / ceiling;
+  const scale = floor / ceilingOf(chart);
   context.globalAlpha = 0.8;
   for (let bucket = 0; bucket < chart.buckets; bucket++) {
     const left = Math.round((bucket * width) / chart.buckets);
@@ -53,29 +65,53 @@ export function drawChart(surface: Surface, chart: Chart): void {
       context.fillRect(left, top, right - left, height);
     }
   }
-  context.globalAlpha = 1;
-  context.clearRect(0, 0, width, AXIS_HEIGHT);
-  context.fillStyle = surface.colour('--muted');
-  context.fillText(scaleText(chart, ceiling), 0, AXIS_HEIGHT / 2);
-  drawTimeAxis(surface, chart.durationMs, floor);
 }
 
-function scaleText(chart: Chart, ceiling: number): string {
+export function drawChart(surface: Surface, chart: Chart, hasAxis: boolean): void {
+  const { context, width } = surface;
+  const floor = surface.height - (hasAxis ? AXIS_HEIGHT : 0);
+  if (chart.showsMemory) {
+    drawCurves(surface, chart.series, floor);
+  } else {
+    drawBars(surface, chart, floor);
+  }
+  if (hasAxis) {
+    context.globalAlpha = 1;
+    context.fillStyle = surface.colour('--muted');
+    const label = scaleText(chart);
+    const labelLeft = width - context.measureText(label).width;
+    context.fillText(label, labelLeft, floor + LABEL_MIDDLE);
+    drawTimeAxis(surface, chart.durationMs, floor, labelLeft - LABEL_GAP);
+  }
+}
+
+/** What the height of the chart stands for. */
+function scaleText(chart: Chart): string {
   const { metric, buckets, durationMs } = chart;
-  return metric.unit === 'ms'
-    ? `CPU use, from 0 to ${counted((ceiling * buckets) / durationMs, 'core')}`
-    : `${metric.name}, from 0 to ${amountText(chart, ceiling)} in ${timeText(durationMs / buckets)}`;
+  const ceiling = ceilingOf(chart);
+  if (chart.showsMemory) {
+    return curvesScaleText(chart.series);
+  }
+  if (metric.unit !== 'ms') {
+    return `up to ${amountText(ceiling, metric)} in ${timeText(durationMs / buckets)}`;
+  }
+  const atOnce = (ceiling * buckets) / durationMs;
+  return metric.addsUp === 'overlapping'
+    ? `${metric.name}, up to ${countText(atOnce)} at once`
+    : `busy, up to ${counted(atOnce, 'thread')}`;
 }
 
-function drawTimeAxis({ context, width }: Surface, durationMs: number, top: number): void {
+/** Its ticks end at `right`. */
+function drawTimeAxis(surface: Surface, durationMs: number, top: number, right: number): void {
+  const { context, width } = surface;
   const step = roundStep((durationMs * PIXELS_PER_TICK) / width);
   const [unit, unitMs] = step >= 100 && durationMs >= 1000 ? ['s', 1000] : ['ms', 1];
   for (let tick = 0; tick * step < durationMs; tick++) {
     const x = Math.round((tick * step * width) / durationMs);
     const label = `${Number(((tick * step) / unitMs).toPrecision(6))} ${unit}`;
-    context.fillRect(x, top, 1, 4);
-    if (x + 3 + context.measureText(label).width <= width) {
-      context.fillText(label, x + 3, top + AXIS_HEIGHT / 2 + 1);
+    if (x + 3 + context.measureText(label).width <= right) {
+      context.fillRect(x, top, 1, 4);
+      context.fillText(label, x + 3, top + LABEL_MIDDLE);
     }
   }
 }

@@ -4,7 +4,7 @@ import { useCanvas } from '../../canvas/use-canvas';
 import { Facts, Tooltip, type Point } from '../../controls/tooltip';
 import { Swatch } from '../../grid/code-cell';
 import { momentText, RangeOverlay, type TimeRange } from './time-range';
-import { amountText, drawChart, type Chart } from './timeline-chart';
+import { chartValueText, drawChart, type Chart } from './timeline-chart';
 
 /** A shorter movement is a click. */
 const DRAG_PIXELS = 3;
@@ -13,15 +13,16 @@ type PlotEvent = TargetedPointerEvent<HTMLElement>;
 
 interface TimelinePlotProps {
   chart: Chart;
+  hasAxis: boolean;
   /** The whole run if absent. */
   range: TimeRange | undefined;
   onDraft: (range: TimeRange | undefined) => void;
 }
 
-export function TimelinePlot({ chart, range, onDraft }: TimelinePlotProps): VNode {
+export function TimelinePlot({ chart, hasAxis, range, onDraft }: TimelinePlotProps): VNode {
   const { durationMs } = chart;
   const shownRange = range ?? { fromMs: 0, toMs: durationMs };
-  const canvas = useCanvas((surface) => drawChart(surface, chart));
+  const canvas = useCanvas((surface) => drawChart(surface, chart, hasAxis));
   const drag = useRef<{ anchorMs: number; startX: number } | undefined>(undefined);
   const [hover, setHover] = useState<{ at: Point; ms: number }>();
 
@@ -56,7 +57,13 @@ export function TimelinePlot({ chart, range, onDraft }: TimelinePlotProps): VNod
       onLostPointerCapture={() => (drag.current = undefined)}
       onPointerLeave={() => setHover(undefined)}
     >
-      <canvas ref={canvas} role="img" aria-label={`The run's ${chart.metric.name}, stacked`} />
+      <canvas
+        ref={canvas}
+        role="img"
+        aria-label={
+          chart.showsMemory ? 'The memory in use' : `The run's ${chart.metric.name}, stacked`
+        }
+      />
       <RangeOverlay range={shownRange} durationMs={durationMs} onChange={onDraft} />
       {hover && <BucketTooltip chart={chart} {...hover} />}
     </div>
@@ -72,10 +79,10 @@ function BucketTooltip({ chart, at, ms }: { chart: Chart; at: Point; ms: number 
       <Facts
         facts={busy.map((series) => [
           <>
-            <Swatch slice={series} />
+            <Swatch entry={series} />
             {series.label}
           </>,
-          amountText(chart, series.values[bucket]),
+          chartValueText(chart, series.values[bucket]),
         ])}
       />
       <div class="muted">Drag to select a time range</div>

@@ -5,23 +5,27 @@ import { Button, IconButton } from '../../controls/buttons';
 import { Dropdown } from '../../controls/fields';
 import { handleKey } from '../../controls/keys';
 import { Answered } from '../../controls/notices';
+import { useUnfolded } from '../../controls/use-unfolded';
 import { Swatch } from '../../grid/code-cell';
 import { askRun } from '../../host/extension';
 import { usePreference } from '../../host/saved-state';
 import { useAnswer, type Answer } from '../../host/use-answer';
-import { categorySlice, stateSlice } from '../../labels';
+import { categoryLegend, stateLegend } from '../../labels';
 import { useRun } from '../run-context';
+import { toCurves } from './memory-chart';
 import { rangeText, type TimeRange } from './time-range';
 import type { Chart } from './timeline-chart';
 import { TimelinePlot } from './timeline-plot';
 
 type Stacking = TimelineQuery['by'];
 
+/** Folded, it is a thin strip without axis or legend, on which a range can still be chosen. */
 export function Timeline(): VNode {
-  const { overview, selection, select } = useRun();
+  const { overview, measurement, selection, select } = useRun();
   const [stacking, setStacking] = usePreference<Stacking>('timeline.by', 'category');
-  const answer = useChart(overview.knows.vmStates ? stacking : 'category');
+  const answer = useChart(measurement.knows.vmStates ? stacking : 'category');
   const [draft, setDraft] = useState<TimeRange>();
+  const [isOpen, toggle] = useUnfolded('timeline');
   const section = useRef<HTMLElement>(null);
 
   const { fromMs, toMs } = selection;
@@ -41,30 +45,40 @@ export function Timeline(): VNode {
   const keymap = { Enter: draft && (() => apply(draft)), Escape: range && dismiss };
 
   return (
-    <section ref={section} class="timeline" aria-label="Timeline">
+    <section ref={section} class={isOpen ? 'timeline' : 'timeline folded'} aria-label="Timeline">
+      <IconButton
+        icon={isOpen ? 'chevron-down' : 'chevron-right'}
+        label={isOpen ? 'Fold the Timeline' : 'Unfold the Timeline'}
+        expanded={isOpen}
+        onClick={toggle}
+      />
       <Answered answer={answer}>
         {(chart) => (
           <>
             <div onKeyDown={(event) => handleKey(event, keymap)}>
-              <TimelinePlot chart={chart} range={range} onDraft={setDraft} />
+              <TimelinePlot chart={chart} hasAxis={isOpen} range={range} onDraft={setDraft} />
             </div>
-            <div class="timeline-footer">
-              <Legend chart={chart} />
-              {overview.knows.vmStates && (
-                <Dropdown
-                  label="Stack the timeline"
-                  value={stacking}
-                  options={[
-                    ['category', 'By category'],
-                    ['state', 'By VM state'],
-                  ]}
-                  onChange={setStacking}
-                />
-              )}
-              {range && <span class="range-text">{rangeText(range, chart.durationMs)}</span>}
-              {draft && <Button label="Filter by Selection" primary onClick={() => apply(draft)} />}
-              {range && <IconButton icon="close" label="Clear Time Range" onClick={dismiss} />}
-            </div>
+            {(isOpen || range) && (
+              <div class="timeline-footer">
+                <Legend chart={chart} />
+                {isOpen && measurement.knows.vmStates && (
+                  <Dropdown
+                    label="Stack the timeline"
+                    value={stacking}
+                    options={[
+                      ['category', 'By category'],
+                      ['state', 'By VM state'],
+                    ]}
+                    onChange={setStacking}
+                  />
+                )}
+                {range && <span class="range-text">{rangeText(range, chart.durationMs)}</span>}
+                {draft && (
+                  <Button label="Filter by Selection" primary onClick={() => apply(draft)} />
+                )}
+                {range && <IconButton icon="close" label="Clear Time Range" onClick={dismiss} />}
+              </div>
+            )}
           </>
         )}
       </Answered>
@@ -76,13 +90,19 @@ function useChart(by: Stacking): Answer<Chart> {
   const { overview, selection, revision } = useRun();
   const whole = { ...selection, fromMs: undefined, toMs: undefined };
   const query = { by, buckets: bucketsFor(overview) };
-  const sliceOf = by === 'category' ? categorySlice : stateSlice;
+  const legendOf = by === 'category' ? categoryLegend : stateLegend;
   return useAnswer([whole, query, revision], async () => {
-    const timeline = await askRun('timeline', whole, query);
+    const { memory, ...timeline } = await askRun('timeline', whole, query);
+    const showsMemory = memory.length > 0;
     const series = timeline.series
       .filter(({ values }) => values.some((value) => value > 0))
-      .map(({ name, values }) => ({ ...sliceOf(name), values }));
-    return { ...timeline, series, buckets: query.buckets };
+      .map(({ name, values }) => ({ ...legendOf(name), values }));
+    return {
+      ...timeline,
+      series: showsMemory ? toCurves(memory) : series,
+      showsMemory,
+      buckets: query.buckets,
+    };
   });
 }
 
@@ -97,7 +117,7 @@ function Legend({ chart }: { chart: Chart }): VNode {
     <ul class="legend spare">
       {chart.series.map((series) => (
         <li key={series.label}>
-          <Swatch slice={series} />
+          <Swatch entry={series} />
           {series.label}
         </li>
       ))}

@@ -1,21 +1,21 @@
 import type { VNode } from 'preact';
-import { shareText, valueText } from '../../../protocol/figure-text';
+import { shareText, valueText } from '../../../presentation/figure-text';
 import type { Basis, NamedFigure } from '../../../protocol/views';
 import { Swatch } from '../../grid/code-cell';
-import type { Slice } from '../../labels';
-import { figureText } from '../figure-columns';
+import type { LegendEntry } from '../../labels';
+import { figureTooltip } from '../figure-columns';
 
 interface BreakdownProps {
   figures: NamedFigure[];
   basis: Basis;
-  sliceOf: (name: string) => Slice;
+  legendOf: (name: string) => LegendEntry;
 }
 
 /** The parts of a whole, as one stacked bar and a list. Idle time has an amount but no share. */
-export function Breakdown({ figures, basis, sliceOf }: BreakdownProps): VNode {
+export function Breakdown({ figures, basis, legendOf }: BreakdownProps): VNode {
   const parts = figures
     .filter((figure) => figure.value > 0)
-    .map((figure) => ({ ...figure, ...sliceOf(figure.name) }));
+    .map((figure) => ({ ...figure, ...legendOf(figure.name) }));
   return (
     <div class="breakdown">
       <div class="stacked-bar">
@@ -25,8 +25,8 @@ export function Breakdown({ figures, basis, sliceOf }: BreakdownProps): VNode {
       </div>
       <ul>
         {parts.map((part) => (
-          <li key={part.name} title={figureText(part, basis)}>
-            <Swatch slice={part} />
+          <li key={part.name} title={figureTooltip(part, basis)}>
+            <Swatch entry={part} />
             <span class="spare">{part.label}</span>
             <span class="number">{part.share > 0 && shareText(part.share)}</span>
             <span class="number muted">{valueText(part.value, basis.metric)}</span>

@@ -1,20 +1,23 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { counted, shareText } from '../../../protocol/figure-text';
+import { counted, shareText } from '../../../presentation/figure-text';
 import type { TreePage, TreeRow, TreeShape } from '../../../protocol/views';
-import { Button, Icon, IconButton } from '../../controls/buttons';
+import { Icon, IconButton } from '../../controls/buttons';
 import { PercentField, Segments } from '../../controls/fields';
 import { Answered, Notes } from '../../controls/notices';
+import { useUnfolded } from '../../controls/use-unfolded';
 import { CodeName, codeText } from '../../grid/code-cell';
 import { Grid } from '../../grid/grid';
-import type { Column, RowAction } from '../../grid/grid-types';
+import type { GridColumn, RowAction } from '../../grid/grid-types';
 import type { Jump } from '../../grid/use-grid-position';
 import { askRun } from '../../host/extension';
 import { usePlace, usePreference } from '../../host/saved-state';
+import { categoryLegend } from '../../labels';
 import { figureColumns } from '../figure-columns';
 import { useCodeActions } from '../row-actions';
 import { usePagedView, useRun } from '../run-context';
-import { NoRows, TableToolbar, useFrameChoices } from './view-parts';
+import { NoRows } from './no-rows';
+import { TableToolbar, useFrameChoices } from './view-parts';
 
 export function CallTreeView(): VNode {
   const { defaults, selection, navigation } = useRun();
@@ -26,6 +29,7 @@ export function CallTreeView(): VNode {
   const [trimPercent, setTrim] = usePreference('tree.trim', defaults.trimPercent);
   const [foldPercent, setFold] = usePreference('tree.fold', defaults.foldPercent);
   const [frames, frameChoices] = useFrameChoices();
+  const [showsOptions, toggleOptions] = useUnfolded('tree.options');
   const shape = { direction, trimPercent, foldPercent, ...frames };
   const expansion = useExpansion(shape);
   const order = [shape, selection];
@@ -61,26 +65,38 @@ export function CallTreeView(): VNode {
           ]}
           onChange={setDirection}
         />
-        <Button label="Expand Hot Path" icon="flame" onClick={() => expansion.expandHotPath()} />
+        <IconButton
+          label="Expand Hot Path"
+          icon="flame"
+          onClick={() => expansion.expandHotPath()}
+        />
         <IconButton label="Collapse All" icon="collapse-all" onClick={expansion.collapseAll} />
+        <IconButton
+          label="Trim and Fold"
+          icon="settings"
+          expanded={showsOptions}
+          onClick={toggleOptions}
+        />
       </TableToolbar>
-      <div class="toolbar">
-        <PercentField
-          label="Trim"
-          title="Hide calls under this share of the run"
-          max={100}
-          value={trimPercent}
-          onChange={setTrim}
-        />
-        <PercentField
-          label="Fold"
-          title="Merge a chain of calls whose totals differ by less than this"
-          max={100}
-          value={foldPercent}
-          onChange={setFold}
-        />
-        {frameChoices}
-      </div>
+      {showsOptions && (
+        <div class="toolbar">
+          <PercentField
+            label="Trim"
+            title="Hide calls under this share of the run"
+            max={100}
+            value={trimPercent}
+            onChange={setTrim}
+          />
+          <PercentField
+            label="Fold"
+            title="Merge a chain of calls whose totals differ by less than this"
+            max={100}
+            value={foldPercent}
+            onChange={setFold}
+          />
+          {frameChoices}
+        </div>
+      )}
       <Answered answer={{ ...answer, pending: answer.pending || expansion.pending }}>
         {({ basis, hidden }) => (
           <>
@@ -164,7 +180,7 @@ function useExpansion(shape: TreeShape): Expansion {
   };
 }
 
-function callColumn(hotPath: string[]): Column<TreeRow> {
+function callColumn(hotPath: string[]): GridColumn<TreeRow> {
   const hotKeys = new Set(hotPath);
   const text = (row: TreeRow): string => [codeText(row), ...row.folded].join(' › ');
   return {
@@ -188,11 +204,13 @@ function callColumn(hotPath: string[]): Column<TreeRow> {
 
 function hiddenNotes(hidden: TreePage['hidden'], shape: TreeShape): string[] {
   const { trimmedNodes, trimmedShare, foldedNodes } = hidden;
+  const folded = (shape.foldCategories ?? []).map((category) => categoryLegend(category).label);
   const parts = [
     trimmedNodes > 0 &&
       `Trimmed: ${counted(trimmedNodes, 'call')} under ${shape.trimPercent}%, ` +
         `${shareText(trimmedShare)} of the run in all.`,
     foldedNodes > 0 && `Folded: ${counted(foldedNodes, 'call')}.`,
+    folded.length > 0 && `Charged to callers: ${folded.join(', ')}.`,
   ].filter(Boolean);
   return parts.length > 0 ? [parts.join(' ')] : [];
 }

@@ -1,18 +1,18 @@
 import type { VNode } from 'preact';
-import { countText } from '../../../protocol/figure-text';
+import { countText } from '../../../presentation/figure-text';
 import type { DeoptRow } from '../../../protocol/views';
 import { Answered, Notes } from '../../controls/notices';
 import { CodeName, nameColumn } from '../../grid/code-cell';
 import { Grid } from '../../grid/grid';
-import type { Column } from '../../grid/grid-types';
+import type { GridColumn } from '../../grid/grid-types';
 import { capitalised } from '../../labels';
 import { useCodeRows } from '../row-actions';
 import { usePagedView, useRun } from '../run-context';
-import { NoRows } from './view-parts';
+import { NoRows } from './no-rows';
 
 const reasonText = (row: DeoptRow): string => `${capitalised(row.reason)}: ${row.explanation}.`;
 
-const COLUMNS: Column<DeoptRow>[] = [
+const COLUMNS: GridColumn<DeoptRow>[] = [
   {
     ...nameColumn('Where optimised code gave up'),
     render: (row) => (
@@ -45,7 +45,11 @@ export function DeoptsView(): VNode {
             columns={COLUMNS}
             {...behaviour}
             explain={reasonText}
-            empty={<NoRows>V8 deoptimised nothing in this run, so there is nothing to fix.</NoRows>}
+            empty={
+              <NoRows of="deopts">
+                V8 deoptimised nothing in this run, so there is nothing to fix.
+              </NoRows>
+            }
           />
           <Notes notes={basis.notes} />
         </>

@@ -3,7 +3,7 @@ import type { EntryPointRow } from '../../../protocol/views';
 import { Answered, Notes } from '../../controls/notices';
 import { CodeName, codeText } from '../../grid/code-cell';
 import { Grid } from '../../grid/grid';
-import type { Column } from '../../grid/grid-types';
+import type { GridColumn } from '../../grid/grid-types';
 import { withChildren, type NestedRow } from '../../grid/nested-rows';
 import { usePagedRows } from '../../grid/rows';
 import { useOpenParents } from '../../grid/use-open-parents';
@@ -11,11 +11,11 @@ import { askRun } from '../../host/extension';
 import { figureColumns } from '../figure-columns';
 import { useCodeActions } from '../row-actions';
 import { useRun } from '../run-context';
-import { NoRows } from './view-parts';
+import { NoRows } from './no-rows';
 
 type Row = NestedRow<EntryPointRow, EntryPointRow['callers'][number]>;
 
-const NAME_COLUMN: Column<Row> = {
+const NAME_COLUMN: GridColumn<Row> = {
   title: 'C++ function, and the lines that called it',
   class: 'main',
   text: ({ parent, child }) => (child ? codeText(child) : parent.name),
@@ -64,7 +64,9 @@ export function EntryPointsView(): VNode {
               row.child ? open(row.child, preserveFocus) : toggleRow(row)
             }
             explain={({ parent }) => parent.explanation && `${parent.name}: ${parent.explanation}`}
-            empty={<NoRows>No sample was inside C++. The time is in Functions.</NoRows>}
+            empty={
+              <NoRows of="entryPoints">No sample was inside C++. The time is in Functions.</NoRows>
+            }
           />
           <Notes notes={basis.notes} />
         </>

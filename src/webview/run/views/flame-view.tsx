@@ -1,18 +1,20 @@
 import type { VNode } from 'preact';
-import { shareText } from '../../../protocol/figure-text';
-import type { FlameBox } from '../../../protocol/views';
+import { shareText, versionText } from '../../../presentation/figure-text';
+import type { FlameBox, Overview } from '../../../protocol/views';
 import { Answered, Notes, Placeholder } from '../../controls/notices';
 import type { BoxStyle } from '../../flame/draw-flame';
 import { FlameGraph } from '../../flame/flame-graph';
 import { BOX_HEIGHT } from '../../flame/flame-layout';
 import { usePlace } from '../../host/saved-state';
 import { placeText } from '../../labels';
-import { figureText } from '../figure-columns';
+import { figureTooltip } from '../figure-columns';
 import { useCodeActions } from '../row-actions';
-import { useView } from '../run-context';
-import { NoRows, useFrameChoices } from './view-parts';
+import { useRun, useView } from '../run-context';
+import { NoRows } from './no-rows';
+import { useFrameChoices } from './view-parts';
 
 export function FlameView(): VNode {
+  const { overview } = useRun();
   const [zoom, setZoom] = usePlace<string | undefined>('flame.zoom', undefined);
   const [search, setSearch] = usePlace('flame.search', '');
   const [frames, frameChoices] = useFrameChoices();
@@ -61,10 +63,10 @@ export function FlameView(): VNode {
                 }
                 styleOf={(box) => styleOf(box, matchedShare !== null)}
                 describe={(box) => ({
-                  place: placeText(box),
+                  place: placeText(box) + versionSuffix(overview, box),
                   facts: [
-                    ['Total', figureText(box.total, basis)],
-                    ['Self', figureText(box.self, basis)],
+                    ['Total', figureTooltip(box.total, basis)],
+                    ['Self', figureTooltip(box.self, basis)],
                   ],
                 })}
                 onOpen={source.run}
@@ -77,6 +79,11 @@ export function FlameView(): VNode {
       </Answered>
     </>
   );
+}
+
+function versionSuffix({ scripts }: Overview, { script }: FlameBox): string {
+  const version = script === null ? null : scripts[script].version;
+  return version ? ` (${versionText(version)})` : '';
 }
 
 /** A search fades everything but its matches. */

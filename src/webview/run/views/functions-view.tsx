@@ -1,27 +1,41 @@
 import type { VNode } from 'preact';
-import type { FunctionRow, NamedFigure } from '../../../protocol/views';
+import type { Figure, FunctionRow } from '../../../protocol/views';
 import { Answered, Notes } from '../../controls/notices';
 import { CodeName, codeText } from '../../grid/code-cell';
 import { Grid } from '../../grid/grid';
-import type { Column } from '../../grid/grid-types';
+import type { GridColumn } from '../../grid/grid-types';
 import { withChildren, type NestedRow } from '../../grid/nested-rows';
 import { usePagedRows } from '../../grid/rows';
 import { useOpenParents } from '../../grid/use-open-parents';
 import { askRun } from '../../host/extension';
-import { figureColumns } from '../figure-columns';
+import { costFigure, figureColumns, standInNotes } from '../figure-columns';
 import { useCodeActions } from '../row-actions';
 import { useRun } from '../run-context';
 import { GroupableTable, useSorting } from './groupable-table';
-import { NoRows } from './view-parts';
+import { NoRows } from './no-rows';
 
-type Row = NestedRow<FunctionRow, NamedFigure>;
-
-/** The parts of a function's self figure that are worth a row of their own. */
-export function partsOf({ tiers, unplaced }: FunctionRow): NamedFigure[] {
-  return [...tiers, ...unplaced.map((part) => ({ ...part, name: `of which ${part.name}` }))];
+/** A part of a function that is worth a row of its own: a compiler tier, or what has no line. */
+interface Part {
+  name: string;
+  cost?: Figure;
+  self?: Figure;
+  advice?: string;
 }
 
-export function FunctionName({ row }: { row: FunctionRow }): VNode {
+type Row = NestedRow<FunctionRow, Part>;
+
+function partsOf({ tiers, unplaced, unplacedCost }: FunctionRow): Part[] {
+  const reasons = new Map([...unplacedCost, ...unplaced].map((gap) => [gap.name, gap.advice]));
+  const gaps = [...reasons].map(([reason, advice]) => ({
+    name: `of which ${reason}`,
+    cost: unplacedCost.find(({ name }) => name === reason),
+    self: unplaced.find(({ name }) => name === reason),
+    advice,
+  }));
+  return [...tiers.map((tier) => ({ name: tier.name, self: tier })), ...gaps];
+}
+
+function FunctionName({ row }: { row: FunctionRow }): VNode {
   return (
     <CodeName code={row}>
       {row.tiers.length > 0 && (
@@ -33,7 +47,7 @@ export function FunctionName({ row }: { row: FunctionRow }): VNode {
   );
 }
 
-const NAME_COLUMN: Column<Row> = {
+const NAME_COLUMN: GridColumn<Row> = {
   title: 'Function',
   class: 'main',
   sortBy: 'name',
@@ -53,8 +67,8 @@ export function FunctionsView(): VNode {
 }
 
 function FunctionsTable(): VNode {
-  const { overview, selection, revision } = useRun();
-  const hasTotals = overview.knows.stacks;
+  const { measurement, selection, revision } = useRun();
+  const hasTotals = measurement.knows.stacks;
   const sorting = useSorting('functions', hasTotals);
   const { open, calls, details } = useCodeActions();
 
@@ -72,7 +86,7 @@ function FunctionsTable(): VNode {
 
   return (
     <Answered answer={answer}>
-      {({ basis }) => (
+      {({ basis, rows: page }) => (
         <>
           <Grid
             id="functions"
@@ -81,7 +95,10 @@ function FunctionsTable(): VNode {
             rows={rows}
             columns={[
               NAME_COLUMN,
-              ...figureColumns<Row>('self', basis, ({ parent, child }) => child ?? parent.self),
+              ...figureColumns<Row>('cost', basis, ({ parent, child }) =>
+                child ? child.cost : costFigure(parent),
+              ),
+              ...figureColumns<Row>('self', basis, ({ parent, child }) => (child ?? parent).self),
               ...(hasTotals
                 ? figureColumns<Row>('total', basis, (row) => (row.child ? null : row.parent.total))
                 : []),
@@ -98,9 +115,10 @@ function FunctionsTable(): VNode {
               key,
               run: (row: Row) => run(row.parent),
             }))}
+            explain={({ child }) => child?.advice ?? null}
             empty={<NoRows />}
           />
-          <Notes notes={basis.notes} />
+          <Notes notes={[...basis.notes, ...standInNotes(page.map(({ parent }) => parent))]} />
         </>
       )}
     </Answered>

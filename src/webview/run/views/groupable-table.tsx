@@ -5,19 +5,20 @@ import { Answered, Notes } from '../../controls/notices';
 import { CodeName, FileName } from '../../grid/code-cell';
 import { Grid } from '../../grid/grid';
 import type { Sorting } from '../../grid/grid-header';
-import type { Column, RowAction, Sort } from '../../grid/grid-types';
+import type { GridColumn, RowAction, Sort } from '../../grid/grid-types';
 import { usePreference } from '../../host/saved-state';
-import { selfAndTotalColumns } from '../figure-columns';
+import { allFigureColumns, standInNotes } from '../figure-columns';
 import { useCodeActions } from '../row-actions';
 import { usePagedView, useRun } from '../run-context';
-import { NoRows, TableToolbar } from './view-parts';
+import { NoRows } from './no-rows';
+import { TableToolbar } from './view-parts';
 
 type SortBy = NonNullable<TableQuery['sortBy']>;
 type GroupBy = 'file' | 'package';
 
 /** `hasTotals` keeps an order that was chosen for an earlier run from asking the impossible. */
 export function useSorting(id: string, hasTotals: boolean): Sorting<SortBy> {
-  const hottestFirst: Sort<SortBy> = { sortBy: 'self', reversed: false };
+  const hottestFirst: Sort<SortBy> = { sortBy: 'cost', reversed: false };
   const [sort, onSort] = usePreference(`${id}.sort`, hottestFirst);
   return { sort: sort.sortBy === 'total' && !hasTotals ? hottestFirst : sort, onSort };
 }
@@ -56,8 +57,8 @@ export function GroupableTable({ id, rowTitle, children }: GroupableTableProps):
 }
 
 function GroupsTable({ by, onUngroup }: { by: GroupBy; onUngroup: () => void }): VNode {
-  const { overview, selection, select } = useRun();
-  const sorting = useSorting('groups', overview.knows.stacks);
+  const { measurement, selection, select } = useRun();
+  const sorting = useSorting('groups', measurement.knows.stacks);
   const { answer, rows } = usePagedView('groups', { ...sorting.sort, by });
   const { open } = useCodeActions();
   const showContents: RowAction<GroupRow> = {
@@ -73,14 +74,14 @@ function GroupsTable({ by, onUngroup }: { by: GroupBy; onUngroup: () => void }):
 
   return (
     <Answered answer={answer}>
-      {({ basis }) => (
+      {({ basis, rows: page }) => (
         <>
           <Grid
             id={`${by}s`}
             label={by === 'file' ? 'Files' : 'Packages'}
             order={[sorting.sort, selection]}
             rows={rows}
-            columns={[groupColumn(by), ...selfAndTotalColumns(basis, overview.knows.stacks)]}
+            columns={[groupColumn(by), ...allFigureColumns(basis, measurement.knows.stacks)]}
             sorting={sorting}
             onOpen={({ script, name }, preserveFocus) =>
               open({ script, file: name, line: null }, preserveFocus)
@@ -88,14 +89,14 @@ function GroupsTable({ by, onUngroup }: { by: GroupBy; onUngroup: () => void }):
             actions={[showContents]}
             empty={<NoRows />}
           />
-          <Notes notes={basis.notes} />
+          <Notes notes={[...basis.notes, ...standInNotes(page)]} />
         </>
       )}
     </Answered>
   );
 }
 
-function groupColumn(by: GroupBy): Column<GroupRow> {
+function groupColumn(by: GroupBy): GridColumn<GroupRow> {
   return {
     title: by === 'file' ? 'File' : 'Package',
     class: 'main',

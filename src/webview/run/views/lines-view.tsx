@@ -1,30 +1,29 @@
 import type { VNode } from 'preact';
 import type { LineRow } from '../../../protocol/views';
 import { Answered, Notes } from '../../controls/notices';
-import { LineName, lineText } from '../../grid/code-cell';
+import { LineName, codeLineLabel } from '../../grid/code-cell';
 import { Grid } from '../../grid/grid';
-import type { Column } from '../../grid/grid-types';
-import { selfAndTotalColumns } from '../figure-columns';
+import type { GridColumn } from '../../grid/grid-types';
+import { allFigureColumns, inferredNotes, standInNotes } from '../figure-columns';
 import { useCodeRows } from '../row-actions';
 import { usePagedView, useRun } from '../run-context';
 import { GroupableTable, useSorting } from './groupable-table';
-import { NoRows } from './view-parts';
+import { NoRows } from './no-rows';
 
-export const LINE_COLUMN: Column<LineRow> = {
+export const LINE_COLUMN: GridColumn<LineRow> = {
   title: 'Line',
   class: 'main',
   sortBy: 'file',
   ascending: true,
-  text: lineText,
-  tooltip: lineText,
+  text: codeLineLabel,
+  tooltip: codeLineLabel,
   render: (row) => <LineName code={row} />,
 };
 
-export function NoLines(): VNode {
+function NoLines(): VNode {
   return (
-    <NoRows>
-      No sample in this run has a line. See Functions, or record the program with Heatline's precise
-      collector.
+    <NoRows of="lines">
+      No sample in this run has a line. Functions has its figures, and Summary says why.
     </NoRows>
   );
 }
@@ -38,26 +37,26 @@ export function LinesView(): VNode {
 }
 
 function LinesTable(): VNode {
-  const { overview, selection } = useRun();
-  const hasTotals = overview.knows.positions === 'every-frame';
+  const { measurement, selection } = useRun();
+  const hasTotals = measurement.hasLineTotals;
   const sorting = useSorting('lines', hasTotals);
   const { answer, rows } = usePagedView('lines', sorting.sort);
   const behaviour = useCodeRows();
   return (
     <Answered answer={answer}>
-      {({ basis }) => (
+      {({ basis, rows: page }) => (
         <>
           <Grid
             id="lines"
             label="Lines"
             order={[sorting.sort, selection]}
             rows={rows}
-            columns={[LINE_COLUMN, ...selfAndTotalColumns(basis, hasTotals)]}
+            columns={[LINE_COLUMN, ...allFigureColumns(basis, hasTotals)]}
             sorting={sorting}
             {...behaviour}
             empty={<NoLines />}
           />
-          <Notes notes={basis.notes} />
+          <Notes notes={[...basis.notes, ...standInNotes(page), ...inferredNotes(page)]} />
         </>
       )}
     </Answered>

@@ -1,5 +1,5 @@
-import type { ComponentChildren, VNode } from 'preact';
-import { counted, shareText } from '../../../protocol/figure-text';
+import type { VNode } from 'preact';
+import { counted } from '../../../presentation/figure-text';
 import type { FunctionRow, LineRow, Summary, TreeRow } from '../../../protocol/views';
 import { LinkButton } from '../../controls/buttons';
 import { Answered, Notice } from '../../controls/notices';
@@ -7,45 +7,58 @@ import { nameColumn } from '../../grid/code-cell';
 import { Grid } from '../../grid/grid';
 import { listedRows } from '../../grid/rows';
 import { send } from '../../host/extension';
-import { categorySlice, stateSlice } from '../../labels';
+import { categoryLegend, stateLegend } from '../../labels';
 import { figureColumns } from '../figure-columns';
 import { useCodeRows } from '../row-actions';
 import { useRun, useView } from '../run-context';
 import { Breakdown } from './breakdown';
-import { FunctionName } from './functions-view';
-import { LINE_COLUMN, NoLines } from './lines-view';
+import { CostSummary } from './cost-summary';
+import { Findings } from './findings';
+import { LINE_COLUMN } from './lines-view';
 import { RunFacts } from './run-facts';
-import { NoRows } from './view-parts';
+import { Section, TOP_ROWS } from './summary-section';
+import { NoRows } from './no-rows';
+import { Offers } from './summary-offers';
+import { GapNotices } from './view-parts';
+import { BlockedLoop } from './waits/blocked-loop';
 
-const TOP_ROWS = 6;
-/** From this share on, unplaced inlined code is worth another run. */
-const NOTABLE_UNPLACED_SHARE = 0.05;
+/** With less than this on the user's lines, the lines of other code are worth a list too. */
+const MOSTLY_OWN_SHARE = 0.5;
 
 export function SummaryView(): VNode {
-  const { knows } = useRun().overview;
+  const { measurement } = useRun();
+  const { knows } = measurement;
+  const isMemory = measurement.metrics[0].reads === 'memory';
+  // With no line at all, the functions come first and one note says why.
+  const isByFunction = isMemory && knows.positions === 'function';
   return (
     <Answered answer={useView('summary', {})}>
       {(summary) => (
         <div class="summary">
-          <SummaryNotices summary={summary} />
+          <SummaryNotices summary={isByFunction ? { ...summary, gaps: [] } : summary} />
           <div class="sections">
+            <Findings findings={summary.findings} />
+            {!isByFunction && <CostSummary ownLines={summary.ownLines} />}
+            <BlockedLoop />
             <Rankings summary={summary} />
             <Section title="By category">
               <Breakdown
                 figures={summary.categories}
                 basis={summary.basis}
-                sliceOf={categorySlice}
+                legendOf={categoryLegend}
               />
             </Section>
-            <Section title="By VM state">
-              <Breakdown figures={summary.states} basis={summary.basis} sliceOf={stateSlice} />
-              {!knows.vmStates && (
-                <p class="muted">
-                  The precise collector also tells parsing and compiling apart, and lists C++ entry
-                  points and deoptimisations.
-                </p>
-              )}
-            </Section>
+            {!isMemory && (
+              <Section title="By VM state">
+                <Breakdown figures={summary.states} basis={summary.basis} legendOf={stateLegend} />
+                {!knows.vmStates && (
+                  <p class="muted">
+                    The precise collector also tells parsing and compiling apart, and lists C++
+                    entry points and deoptimisations.
+                  </p>
+                )}
+              </Section>
+            )}
             <Section title="Run">
               <RunFacts basis={summary.basis} />
             </Section>
@@ -58,9 +71,8 @@ export function SummaryView(): VNode {
 }
 
 function SummaryNotices({ summary }: { summary: Summary }): VNode {
-  const { warnings, run } = useRun().overview;
-  const { collector, command } = run;
-  const { whyNoOwnCode, unplacedInlinedShare, basis } = summary;
+  const { warnings } = useRun().overview;
+  const { whyNoOwnCode, gaps, basis } = summary;
   return (
     <>
       {[...warnings, ...(whyNoOwnCode ? [whyNoOwnCode] : [])].map((warning) => (
@@ -68,18 +80,8 @@ function SummaryNotices({ summary }: { summary: Summary }): VNode {
           {warning}
         </Notice>
       ))}
-      {unplacedInlinedShare > NOTABLE_UNPLACED_SHARE && (
-        <Notice kind="info">
-          {shareText(unplacedInlinedShare)} of this run is in inlined code, line unknown. The
-          precise collector can place it.{' '}
-          {collector === 'inspector' && command && (
-            <LinkButton
-              label="Profile again precisely"
-              onClick={() => send({ type: 'command', command: 'profilePrecisely' })}
-            />
-          )}
-        </Notice>
-      )}
+      <Offers offers={summary.offers} />
+      <GapNotices gaps={gaps} />
       {basis.notes.map((note) => (
         <Notice key={note} kind="info">
           {note}
@@ -91,7 +93,10 @@ function SummaryNotices({ summary }: { summary: Summary }): VNode {
 
 function Rankings({ summary }: { summary: Summary }): VNode {
   const { navigation, selection } = useRun();
-  const { basis, lines, functions, hotPath } = summary;
+  const { basis, ownLines, functions, hotPath } = summary;
+  const lines = summary.lines.slice(0, TOP_ROWS);
+  const listsOtherCode =
+    ownLines.onLines.share < MOSTLY_OWN_SHARE && lines.some((row) => row.category !== 'own');
   const common = { ...useCodeRows(), order: selection, maxRows: TOP_ROWS };
   const showHotPath = (): void => {
     navigation.setWantsHotPath(true);
@@ -105,16 +110,18 @@ function Rankings({ summary }: { summary: Summary }): VNode {
 
   return (
     <>
-      <Section title="Hottest lines" link={['All lines', () => navigation.goTo('lines')]}>
-        <Grid
-          {...common}
-          id="top-lines"
-          label="Hottest lines"
-          rows={listedRows(lines.slice(0, TOP_ROWS))}
-          columns={[LINE_COLUMN, ...figureColumns<LineRow>('self', basis, (row) => row.self)]}
-          empty={<NoLines />}
-        />
-      </Section>
+      {listsOtherCode && (
+        <Section title="Hottest lines of all code">
+          <Grid
+            {...common}
+            id="top-lines"
+            label="Hottest lines of all code"
+            rows={listedRows(lines)}
+            columns={[LINE_COLUMN, ...figureColumns<LineRow>('self', basis, (row) => row.self)]}
+            empty={<NoRows />}
+          />
+        </Section>
+      )}
       <Section
         title="Hottest functions"
         link={['All functions', () => navigation.goTo('functions')]}
@@ -125,7 +132,7 @@ function Rankings({ summary }: { summary: Summary }): VNode {
           label="Hottest functions"
           rows={listedRows(functions.slice(0, TOP_ROWS))}
           columns={[
-            { ...nameColumn<FunctionRow>('Function'), render: (row) => <FunctionName row={row} /> },
+            nameColumn<FunctionRow>('Function'),
             ...figureColumns<FunctionRow>('self', basis, (row) => row.self),
           ]}
           empty={<NoRows />}
@@ -147,24 +154,6 @@ function Rankings({ summary }: { summary: Summary }): VNode {
         </Section>
       )}
     </>
-  );
-}
-
-interface SectionProps {
-  title: string;
-  link?: [label: string, onClick: () => void];
-  children: ComponentChildren;
-}
-
-function Section({ title, link, children }: SectionProps): VNode {
-  return (
-    <section>
-      <div class="section-title">
-        <h2>{title}</h2>
-        {link && <LinkButton label={link[0]} onClick={link[1]} />}
-      </div>
-      {children}
-    </section>
   );
 }
 

@@ -1,0 +1,16 @@
+import type { Protocol } from 'devtools-protocol';
+import { PROGRAM_NAME } from '../../../formats/v8/call-frame';
+
+/** V8's own work between two `await`s has these names: the second if no JavaScript has called it. */
+const BETWEEN_AWAITS = ['runMicrotasks', PROGRAM_NAME];
+/** A loop of bare `await`s has about a third of its samples there, and an HTTP server a twentieth. */
+const NOTABLE_SHARE = 0.2;
+const FEWEST_SAMPLES = 20;
+
+/** Whether a chunk went mostly into promises themselves, which a glance leaves dearer. */
+export function isHeavyOnPromises({ nodes, samples = [] }: Protocol.Profiler.Profile): boolean {
+  const hits = nodes
+    .filter(({ callFrame }) => BETWEEN_AWAITS.includes(callFrame.functionName))
+    .reduce((sum, { hitCount = 0 }) => sum + hitCount, 0);
+  return hits >= Math.max(FEWEST_SAMPLES, NOTABLE_SHARE * samples.length);
+}

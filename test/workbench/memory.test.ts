@@ -1,0 +1,27 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT, scratchFolder } from '../support/cli';
+import { useWorkbench } from '../support/workbench-fixture';
+
+const workbench = useWorkbench(() => {
+  const folder = scratchFolder();
+  cpSync(join(ROOT, 'examples', 'memory.js'), join(folder, 'memory.js'));
+  return folder;
+});
+
+test('Profile Allocations paints bytes, and Profile Retained Memory names the leak', async () => {
+  const wb = workbench();
+  await wb.openFile('memory.js');
+  await wb.command('Heatline: Profile Allocations');
+  await wb.webview.getByText('Heap used').waitFor();
+  await wb.statusBarItem('Memory allocated').waitFor();
+  await expect.poll(async () => (await wb.heat('memory.js'))[10]).toMatch(/^\d+MB$/);
+
+  await wb.openFile('memory.js');
+  await wb.command('Heatline: Profile Retained Memory');
+  await wb.webview.getByText('not what holds it').first().waitFor();
+  await expect
+    .poll(() => wb.lenses('memory.js'))
+    .toContainEqual(expect.stringMatching(/MB retained/));
+});
