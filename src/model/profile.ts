@@ -210,6 +210,8 @@ export enum LineGap {
   RetainedObject,
   /** Node 20's optimised code has no positions for what it allocates itself. */
   OptimisedAllocation,
+  /** In the side paths that an optimising compiler puts after a function's code, without positions. */
+  OutOfLineCode,
 }
 
 /** A position in a function. Inlined calls are ordinary frames. */

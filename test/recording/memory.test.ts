@@ -62,9 +62,7 @@ describe('allocations', () => {
         [13, 128e6],
       ]);
       const misplaced = [...bytes].filter(([line]) => !truth.has(line));
-      // Node 26 puts up to 6% on the call of `work`, a fault that docs/memory.md names.
-      const most = node.major === 26 ? 55e6 : 15e6;
-      expect(sumOf(misplaced.map(([, value]) => value))).toBeLessThan(most);
+      expect(sumOf(misplaced.map(([, value]) => value))).toBeLessThan(9e6);
       if (node.major === 20) {
         expect((await report(run, 'own-lines')).warnings.join()).toContain('Node 22 or later');
       } else {

@@ -97,6 +97,29 @@ test('a builtin without a frame does not put its time on the line of another fun
   expect(rows[0].selfSamples / totalSamples).toBeGreaterThan(0.8);
 });
 
+test.each([
+  { ...NODES[0], flags: [] },
+  ...NODES.filter(({ major }) => major === 26).map((node) => ({
+    ...node,
+    flags: ['--no-turbofan'],
+  })),
+])('write barriers are on no line of Node $major $flags', async ({ path, flags }) => {
+  const program = `const ring = new Array(64);
+    function fill() {
+      for (let i = 0; i < 5000; i++) {
+        ring[i & 63] = { i };
+      }
+    }
+    for (const end = Date.now() + 400; Date.now() < end; ) fill();`;
+  const { rows, warnings } = await report(
+    await precise([path, ...flags, '--eval', program]),
+    'own-lines',
+  );
+  const elsewhere = rows.filter(({ line }) => line !== 3 && line !== 4);
+  expect(sum(elsewhere, 'costPercent')).toBeLessThan(10);
+  expect(warnings.join()).toContain('side paths of optimised code');
+});
+
 test.each(NODES.filter(({ major }) => major === 26))(
   "Maglev's loops keep their lines on Node $major",
   async ({ path }) => {

@@ -35,6 +35,12 @@ function takesFlag(node: NodeFeatures, flag: string): boolean {
   return node.flags.has(flag.replace(/^--(no-)?|=.*/gs, ''));
 }
 
+function hasEffect(node: NodeFeatures, flag: string): boolean {
+  return flag.startsWith('--no-')
+    ? node.flags.get(flag.slice('--no-'.length)) === true
+    : takesFlag(node, flag);
+}
+
 export function canLogPositions(node: NodeFeatures): boolean {
   return [...POSITION_FLAGS, LAST_FLAG].every((flag) => takesFlag(node, flag));
 }
@@ -46,14 +52,12 @@ export function logFlagsFor(node: NodeFeatures, settings: LogSettings): string[]
   }
   const dialect = dialectOf(...node.v8);
   const tiers = settings.keepAllTiers ? [] : dialect.tiersWithoutPositions;
-  const turnedOff = [...tiers.map(flagNameOf), ...dialect.misleadingOptimisations]
-    .filter((name) => node.flags.get(name))
-    .map((name) => `--no-${name}`);
+  const turnedOff = [...tiers.map(flagNameOf), ...dialect.misleadingOptimisations];
+  const wanted = new Set([...settings.flags, ...turnedOff.map((name) => `--no-${name}`)]);
   return [
     firstFlag(settings.folder),
     ...POSITION_FLAGS,
-    ...settings.flags.filter((flag) => takesFlag(node, flag)),
-    ...turnedOff,
+    ...[...wanted].filter((flag) => hasEffect(node, flag)),
     LAST_FLAG,
   ];
 }

@@ -29,9 +29,9 @@ const PROGRAM = [
   positions(MAIN, 1, 0, 'C0O10C8O20,,'),
   code(INNER, 'inner /lib.js:2:1', '*', 0xabc),
   script(2, '/lib.js', TEXT),
-  positions(INNER, 2, 10, 'C4O22,,'),
+  positions(INNER, 2, 10, 'C4O22C200O10,,'),
   code(OUTER, 'outer /app.js:4:1'),
-  positions(OUTER, 1, 30, 'C8O41C16O23I0C32O52,F0O44,S0xabc'),
+  positions(OUTER, 1, 30, 'C8O41C16O23I0C32O52C200O30,F0O44,S0xabc'),
 ];
 const read = (...records: string[]) => readRecords([NODE_24, ...PROGRAM, ...records]);
 const leafOf = ({ measurements, stacks }: Profile, row = 0) =>
@@ -53,13 +53,35 @@ describe('positions', () => {
     expect(stacksOf(profile)).toEqual(['main /app.js:3:1 > outer /app.js:5:2 > inner /lib.js:3:3']);
   });
 
+  test("optimised code from its last position on has no line, but TurboFan's calls there do", async () => {
+    const MAGLEV = 0x6000;
+    const profile = await read(
+      code(MAGLEV, 'warm /app.js:7:1', '+'),
+      positions(MAGLEV, 1, 60, 'C0O70C200O80,,'),
+      tick(1, [OUTER + 210]),
+      tick(2, [BUILTIN, OUTER + 210]),
+      tick(3, [INNER + 4, OUTER + 210]),
+      tick(4, [INNER + 4, MAGLEV + 210]),
+    );
+    expect(stacksOf(profile)).toEqual([
+      'outer /app.js:0:0',
+      'outer /app.js:0:0',
+      'outer /app.js:4:1 > inner /lib.js:3:3',
+      'warm /app.js:0:0 > inner /lib.js:3:3',
+    ]);
+    expect(profile.frames.lineGap[leafOf(profile)]).toBe(LineGap.OutOfLineCode);
+  });
+
   test('code before the first position belongs to the head of its function', async () => {
     const profile = await read(tick(1, [OUTER + 1]), tick(2, [0x9, MAIN - 1]));
     expect(stacksOf(profile)).toEqual(['outer /app.js:4:1', 'main /app.js:1:1']);
   });
 
   test('a function that inlined itself is there twice', async () => {
-    const recursive = [code(0x6000, 'f /app.js:1:1'), positions(0x6000, 1, 0, 'C0O20I0,FO10,')];
+    const recursive = [
+      code(0x6000, 'f /app.js:1:1'),
+      positions(0x6000, 1, 0, 'C0O20I0C200O0,FO10,'),
+    ];
     const profile = await read(...recursive, tick(1, [0x6000]));
     expect(stacksOf(profile)).toEqual(['f /app.js:2:1 > f /app.js:3:1']);
   });
@@ -68,7 +90,8 @@ describe('positions', () => {
     ['an unknown function', 'C0O20I0,F0O10,S0xdead'],
     ['a cycle', 'C0O20I0,FO10I0,'],
   ])('an inline stack with %s gives no line', async (_, tables) => {
-    const broken = [code(0x6000, 'f /app.js:1:1'), positions(0x6000, 1, 0, tables)];
+    const withLastRow = tables.replace(',', 'C200O0,');
+    const broken = [code(0x6000, 'f /app.js:1:1'), positions(0x6000, 1, 0, withLastRow)];
     const profile = await read(...broken, tick(1, [0x6000]));
     expect(stacksOf(profile)).toEqual(['f /app.js:0:0']);
     expect(profile.frames.lineGap[leafOf(profile)]).toBe(LineGap.InlinedCode);
@@ -80,7 +103,7 @@ describe('positions', () => {
       'code-move,0x2000,0x8000',
       'sfi-move,0xabc,0xdef',
       code(OUTER, 'later /app.js:7:1'),
-      positions(OUTER, 1, 60, 'C0O70I0,F0O61,S0xdef'),
+      positions(OUTER, 1, 60, 'C0O70I0C200O60,F0O61,S0xdef'),
       tick(2, [INNER + 4, OUTER + 33]),
       tick(3, [0x8000 + 32]),
     );

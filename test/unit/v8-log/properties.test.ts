@@ -36,7 +36,7 @@ test('an offset becomes the line and column that counting gives', async () => {
       NODE_24,
       code(0x1000, 'f /a.js:1:1'),
       script(1, '/a.js', all.join(end)),
-      positions(0x1000, 1, 0, `C0O${offset},,`),
+      positions(0x1000, 1, 0, `C0O${offset}C200O0,,`),
       tick(1, [0x1000]),
     ]);
     expect(stacksOf(profile)).toEqual([`f /a.js:${row + 1}:${column + 1}`]);

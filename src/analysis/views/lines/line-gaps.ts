@@ -81,6 +81,12 @@ const REASONS: Record<LineGap, Reason> = {
     isMendedByPrecise: false,
     advice: 'Node 20 does not tell where optimised code allocates; record on Node 22 or later.',
   },
+  [LineGap.OutOfLineCode]: {
+    name: 'side paths of optimised code, line unknown',
+    isMendedByPrecise: false,
+    advice:
+      'No collector can place it; look in the function, and in the small ones that it calls, for new objects that are stored in long-lived arrays or objects.',
+  },
 };
 const CALLS: Reason = {
   name: 'calls, line unknown',

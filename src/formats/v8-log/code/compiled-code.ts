@@ -34,6 +34,7 @@ export class FunctionCode {
    * Cached frames, by row of the position table plus one. Index 0 is the code before the first row.
    */
   private readonly stacks: (FrameIndex[] | undefined)[] = [];
+  private outOfLine: FrameIndex[] | undefined;
 
   constructor(
     private readonly builder: ProfileBuilder,
@@ -51,16 +52,39 @@ export class FunctionCode {
    * A return address is already past its call, so ask for the byte before it.
    */
   framesAt(offset: number): readonly FrameIndex[] {
+    // Unlike TurboFan's, Maglev's out-of-line code also allocates and makes calls.
+    if (this.tier === Tier.Maglev && this.mayBeOutOfLine(offset)) {
+      return this.outOfLineFrames;
+    }
     const { codeOffsets, positions } = this.table;
     const row = countWhile(codeOffsets, (at) => at <= offset) - 1;
     return (this.stacks[row + 1] ??= row < 0 ? [this.entryFrame()] : this.framesOf(positions[row]));
+  }
+
+  /** As `framesAt`, for the instruction that was running. */
+  framesRunningAt(offset: number): readonly FrameIndex[] {
+    return this.mayBeOutOfLine(offset) ? this.outOfLineFrames : this.framesAt(offset);
+  }
+
+  /**
+   * An optimising compiler puts side paths after the rest of the code, such as the write barrier
+   * that tells the garbage collector of a store. They get no rows in the position table, so they
+   * would all seem to belong to its last row, whichever line they serve.
+   */
+  mayBeOutOfLine(offset: number): boolean {
+    const isOptimised = this.tier === Tier.Maglev || this.tier === Tier.TurboFan;
+    return isOptimised && offset >= (this.table.codeOffsets.at(-1) ?? Infinity);
+  }
+
+  get outOfLineFrames(): readonly FrameIndex[] {
+    return (this.outOfLine ??= [this.frameWithoutLine(LineGap.OutOfLineCode)]);
   }
 
   /** The innermost frame of each stretch of the code. */
   ranges(): MachineCode['ranges'] {
     const ranges: MachineCode['ranges'] = [];
     for (const offset of [0, ...this.table.codeOffsets]) {
-      const frames = this.framesAt(offset);
+      const frames = this.framesRunningAt(offset);
       const frame = frames[frames.length - 1];
       if (frame !== ranges.at(-1)?.frame) {
         ranges.push({ offset, frame });

@@ -5,13 +5,13 @@ import { UNLOGGED_SUFFIX } from './log-name';
 import { flagNameOf } from '../v8-versions';
 
 /** Puts in the run which Node wrote a log, and which of its compilers were off. */
-export function describeNode(builder: ProfileBuilder, { mark, dialect }: CodeTracker): void {
+export function describeNode(builder: ProfileBuilder, { mark }: CodeTracker): void {
   if (!mark || mark.isStarter) {
     return;
   }
   builder.run.nodeVersion ??= mark.nodeVersion;
   builder.run.nodeFlags ??= mark.nodeFlags;
-  const tiers = dialect.tiersWithoutPositions
+  const tiers = [Tier.Sparkplug, Tier.Maglev]
     .filter((tier) => mark.nodeFlags.includes(`--no-${flagNameOf(tier)}`))
     .map((tier) => Tier[tier]);
   if (tiers.length > 0) {

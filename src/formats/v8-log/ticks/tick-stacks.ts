@@ -18,6 +18,8 @@ interface Step {
   lastCall: CallSite | undefined;
   /** The call that this address returns from: `lastCall`, or one that a builtin made for it. */
   call: CallSite | undefined;
+  /** In place of `stack` if what was called is V8's own code, which a side path may have called. */
+  outOfLineStack?: StackIndex;
 }
 
 const OUTSIDE: Step = { address: 0, stack: NONE, lastCall: undefined, call: undefined };
@@ -46,7 +48,10 @@ export class TickStacks {
     const caller = this.walk(callers);
     if (running?.code.kind === 'function') {
       caller.call?.addCallee(running.code);
-      return this.push(running.code.framesAt(pc - running.start), caller.stack);
+      return this.push(running.code.framesRunningAt(pc - running.start), caller.stack);
+    }
+    if (caller.outOfLineStack !== undefined) {
+      return caller.outOfLineStack;
     }
     if (running?.code.kind === 'builtin' && caller.call?.callsJavaScript) {
       return this.push([this.skippedFrame(caller.call.usualCallee)], caller.stack);
@@ -93,7 +98,15 @@ export class TickStacks {
     const { code, offset } = found;
     outer.call?.addCallee(code);
     const call = this.callSites.at(code, offset);
-    return { address, stack: this.push(code.framesAt(offset), stack), lastCall: call, call };
+    return {
+      address,
+      stack: this.push(code.framesAt(offset), stack),
+      lastCall: call,
+      call,
+      outOfLineStack: code.mayBeOutOfLine(offset)
+        ? this.push(code.outOfLineFrames, stack)
+        : undefined,
+    };
   }
 
   private push(frames: readonly FrameIndex[], parent: StackIndex): StackIndex {

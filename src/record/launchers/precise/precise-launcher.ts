@@ -14,7 +14,8 @@ import type { Profile } from '../../../model/profile';
 import type { Progress } from '../../../model/progress';
 import { mayAccess } from '../../may-access';
 import { probePayload } from '../../probes/probe-settings';
-import { NOTHING_SAMPLED, type Collection, type Launcher, type LaunchContext } from '../launcher';
+import { NOTHING_SAMPLED, type Collection, type Launcher } from '../launcher';
+import type { LaunchContext, RecordingOptions } from '../launcher';
 import { flushJournals } from '../inspector/inspector-launcher';
 import { runsInRecording } from '../../processes/process-list';
 import type { LogSettings } from '../../logging/log-flags';
@@ -60,7 +61,7 @@ function prepare({ program, options, measures, folder, isAuto }: LaunchContext):
   const probes = { folder, measures, intervalMicroseconds };
   const settings: LogSettings = {
     folder,
-    flags: ['--prof', ...tickFlags(measures, intervalMicroseconds)],
+    flags: ['--prof', ...tickFlags(measures, options)],
     keepAllTiers,
     withheldFor: obstructingFlags(isAuto),
     onlyKnownV8: isAuto,
@@ -79,10 +80,10 @@ function prepare({ program, options, measures, folder, isAuto }: LaunchContext):
   };
 }
 
-function tickFlags(measures: MeasureName[], intervalMicroseconds: number): string[] {
+function tickFlags(measures: MeasureName[], options: RecordingOptions): string[] {
   return measures.includes('allocations')
-    ? allocationFlags(intervalMicroseconds)
-    : [`--prof-sampling-interval=${intervalMicroseconds}`, '--prof-include-idle'];
+    ? allocationFlags(options)
+    : [`--prof-sampling-interval=${options.intervalMicroseconds}`, '--prof-include-idle'];
 }
 
 /** A shell reaches Node through a script in `folder`, which a `noexec` mount does not let run. */
