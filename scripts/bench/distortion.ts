@@ -9,9 +9,10 @@ const WORKLOADS = join(ROOT, 'test', 'workloads');
 const MAJORS = [20, 24];
 const MOST_RATIO = 1.5;
 /** The fastest round counts, since noise only ever adds time. A recording is repeated if it misses. */
-const MOST_ROUNDS = 3;
+const LEAST_ROUNDS = 3;
+const MOST_ROUNDS = 8;
 const SPLIT_ROUNDS = 3;
-const WARNING = /This program compiles much code|left await and promises .* dearer/;
+const WARNING = /compiles much code|run was interpreted|left await and promises .* dearer/;
 
 const KINDS: Record<string, string[]> = {
   promises: ['promises.js'],
@@ -51,6 +52,9 @@ function measureKind(name: string, command: string[], collectors: string[]): Mea
   const timings = collectors.map((collector) => timingUnder(collector, command));
   const misses = ({ ms, hasWarned }: Timing): boolean => ms > MOST_RATIO * plainMs && !hasWarned;
   for (let round = 1; round < MOST_ROUNDS; round++) {
+    if (round >= LEAST_ROUNDS && !timings.some(misses)) {
+      break;
+    }
     plainMs = Math.min(plainMs, timePlain());
     timings.forEach((best, index) => {
       const next = misses(best) ? timingUnder(collectors[index], command) : best;

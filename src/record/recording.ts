@@ -178,12 +178,7 @@ async function finish(started: StartedRecording, progress: Progress): Promise<Re
   }
   try {
     const profile = await collection.collect(progress);
-    const warnings = [
-      ...folderWarnings,
-      ...profile.warnings,
-      ...unreached.warningsFor(profile),
-      ...distortionWarnings(profile),
-    ];
+    const warnings = [...folderWarnings, ...profile.warnings, ...unreached.warningsFor(profile)];
     const { pid } = program;
     const fatalError = failed ? findFatalError(folder.path, { pid, exitCode }, profile) : undefined;
     const cutShort = profile.run.cutShort ?? (ending.stopped ? 'stopped' : undefined);
@@ -194,6 +189,7 @@ async function finish(started: StartedRecording, progress: Progress): Promise<Re
       await removeRecordingFolder(folder.path);
       return { ...ending, problem: reviewed, fatalError };
     }
+    reviewed.warnings.push(...distortionWarnings(reviewed));
     await saveRun(folder, reviewed, { keepsFolder: collection.hasMoreToRecover?.() });
     const problem = failed ? explainEarlyFailure(exitCode, profile) : undefined;
     const { output, run } = folder.manifest;

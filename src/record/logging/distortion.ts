@@ -1,54 +1,97 @@
-import { FunctionKind, VmState, type Metric, type Profile } from '../../model/profile';
+/** What a run shows of the ways in which V8's log, and its flags, slow a program down. */
+import { FunctionKind, NONE, Tier, VmState } from '../../model/profile';
+import type { Metric, Profile, SampleTable } from '../../model/profile';
+import { INTERPRETER_NAME } from '../launchers/perf/sample-places';
 
-/** Below these, a program only compiles the code that it starts with. */
-const NOTABLE_COMPILING = { share: 1 / 3, ms: 250 };
-const NOTABLE_LOGGING = { share: 0.08, ms: 100 };
+type Work = 'logging' | 'compiling' | 'interpreting' | 'other';
 
-interface Times {
-  busyMs: number;
-  /** Parsing, compiling and logging. */
-  compilingMs: number;
-  /** Only newer versions of V8, and perf, tell it apart. */
-  loggingMs: number;
+interface Limit {
+  share: number;
+  ms: number;
 }
 
-/**
- * V8's log gets a record, with text and positions, of each piece of code that is compiled. That
- * makes compiling about twice as dear, which matters in a program that does much of it. A run
- * without V8's log has neither of the signs that are looked for here.
- */
+/** Below these, a program only compiles the code that it starts with. */
+const NOTABLE_COMPILING: Limit = { share: 1 / 3, ms: 250 };
+const NOTABLE_LOGGING: Limit = { share: 0.08, ms: 100 };
+/** Maglev would save about two thirds of that time, so the run is some 1.4 times a plain one. */
+const NOTABLE_INTERPRETING: Limit = { share: 0.4, ms: 150 };
+
+/** perf records no VM states, but it tells the C++ function that was called. */
+const COMPILING_ENTRY_POINT = /FunctionConstructor|Eval$|Compile/;
+
+const COMPILING_WARNING =
+  'This program compiles much code, and recording logs all of it, which makes loading modules, eval and new Function about twice as dear as in a plain run; the inspector collector changes their speed far less.';
+const INTERPRETING_WARNING =
+  'Much of this run was interpreted, as Maglev was off to get exact lines, so JavaScript that was not yet hot took up to twice as long as in a plain run; record for longer, or on Node 26.';
+
+/** A run without V8's log has none of the signs that are looked for here. */
 export function distortionWarnings(profile: Profile): string[] {
-  const { busyMs, compilingMs, loggingMs } = timesOf(profile);
-  const reaches = (ms: number, limit: { share: number; ms: number }): boolean =>
+  const { logging, compiling, interpreting, other } = timeByWork(profile);
+  const busyMs = logging + compiling + interpreting + other;
+  const reaches = (ms: number, limit: Limit): boolean =>
     ms >= limit.ms && ms >= limit.share * busyMs;
-  if (!reaches(compilingMs, NOTABLE_COMPILING) && !reaches(loggingMs, NOTABLE_LOGGING)) {
-    return [];
+  const warnings: string[] = [];
+  if (reaches(compiling + logging, NOTABLE_COMPILING) || reaches(logging, NOTABLE_LOGGING)) {
+    warnings.push(COMPILING_WARNING);
   }
-  return [
-    'This program compiles much code, and recording logs all of it, which makes loading modules, eval and new Function about twice as dear as in a plain run; the inspector collector changes their speed far less.',
-  ];
+  const lacksMaglev = profile.run.tiersTurnedOff?.includes(Tier[Tier.Maglev]);
+  if (lacksMaglev && reaches(interpreting, NOTABLE_INTERPRETING)) {
+    warnings.push(INTERPRETING_WARNING);
+  }
+  return warnings;
 }
 
 function isSampledTime({ unit, addsUp }: Metric): boolean {
   return unit === 'ms' && addsUp === 'sampled';
 }
 
-function timesOf({ measurements, stacks, frames, functions }: Profile): Times {
+function timeByWork(profile: Profile): Record<Work, number> {
   const { metrics = [], tracks = [] } =
-    measurements.find((measurement) => measurement.metrics.some(isSampledTime)) ?? {};
+    profile.measurements.find((measurement) => measurement.metrics.some(isSampledTime)) ?? {};
   const timeMetric = metrics.findIndex(isSampledTime);
-  const times: Times = { busyMs: 0, compilingMs: 0, loggingMs: 0 };
+  const times = { logging: 0, compiling: 0, interpreting: 0, other: 0 };
+  // The start of a test's runner is not what the run shows.
+  const { fromMs = 0, toMs = Infinity } = profile.run.testTime ?? {};
   for (const { samples } of tracks) {
     samples.values[timeMetric]?.forEach((ms, sample) => {
-      const func = frames.function[stacks.frame[samples.stack[sample]]];
-      const kind: FunctionKind = functions.kind[func];
-      const state: VmState | undefined = samples.state?.[sample];
-      const isLogging = functions.name[func] === '(profiler)';
-      const isCompiling = isLogging || state === VmState.Parsing || state === VmState.Compiling;
-      times.busyMs += kind === FunctionKind.Idle ? 0 : ms;
-      times.compilingMs += isCompiling ? ms : 0;
-      times.loggingMs += isLogging ? ms : 0;
+      const time = samples.time?.[sample] ?? fromMs;
+      const work = workOf(profile, samples, sample);
+      if (work && time >= fromMs && time < toMs) {
+        times[work] += ms;
+      }
     });
   }
   return times;
+}
+
+/** `undefined` for idle time, and for perf's samples of threads that run no JavaScript. */
+function workOf(
+  { stacks, frames, functions }: Profile,
+  samples: SampleTable,
+  sample: number,
+): Work | undefined {
+  const stack = samples.stack[sample];
+  const frame = stacks.frame[stack];
+  const name = functions.name[frames.function[frame]];
+  const kind: FunctionKind = functions.kind[frames.function[frame]];
+  const tier: Tier = frames.tier[frame];
+  const state: VmState | undefined = samples.state?.[sample];
+  const entryPoint = samples.entryPoint?.[sample] ?? NONE;
+  if (
+    kind === FunctionKind.Idle ||
+    (kind === FunctionKind.Native && stacks.parent[stack] === NONE)
+  ) {
+    return undefined;
+  }
+  if (name === '(profiler)') {
+    return 'logging';
+  }
+  if (state === VmState.Parsing || state === VmState.Compiling) {
+    return 'compiling';
+  }
+  if (entryPoint !== NONE) {
+    const compiles = state === undefined && COMPILING_ENTRY_POINT.test(functions.name[entryPoint]);
+    return compiles ? 'compiling' : 'other';
+  }
+  return tier === Tier.Ignition || name === INTERPRETER_NAME ? 'interpreting' : 'other';
 }

@@ -18,6 +18,8 @@ interface Place {
   running?: Placement;
 }
 
+export const INTERPRETER_NAME = '(interpreter)';
+
 /** The C++ that V8's garbage collector runs in, on any thread. */
 const GARBAGE_COLLECTION =
   /^v8::internal::(Heap::(Collect|Perform)Garbage|Scavenger|(ArrayBuffer)?Sweeper|(Concurrent|Incremental)Marking|\w*Mark\w+Launcher|\w*Evacuat|PointersUpdating)/;
@@ -90,7 +92,7 @@ export class JavaScriptThread {
       case 'bytecode-handler':
         // A handler mostly has no frame, which hides the function that it interprets. The innermost
         // function on the stack may only be that one's caller.
-        return { stack: addLeaf(builder, '(interpreter)', stack) };
+        return { stack: addLeaf(builder, INTERPRETER_NAME, stack) };
       default:
         return { stack, running };
     }
