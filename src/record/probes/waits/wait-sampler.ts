@@ -10,7 +10,13 @@ const MOST_SAVED_LOOKS = 60_000;
 const WINDOW_MS = 20;
 /** The allowance is halved after this many waits, a third after twice as many, and so on. */
 const WAITS_PER_SLOWDOWN = 1_000_000;
-const LINKS_PER_DRAW = 1024;
+/**
+ * Long draws keep loops whole. But the links after the last followed draw are in no figure, so
+ * sparse sampling takes shorter draws, of which one is followed about once in `LINKS_BETWEEN_DRAWS`.
+ */
+const MOST_LINKS_PER_DRAW = 1024;
+const LEAST_LINKS_PER_DRAW = 8;
+const LINKS_BETWEEN_DRAWS = 8192;
 /** A followed link may stand for a little more than its due, or the skipped ones would pile up. */
 const CATCH_UP = 1.25;
 /** Each class of length is four times the last, from a microsecond to some hours. */
@@ -54,10 +60,7 @@ export class WaitSampler {
       this.savedLooks--;
       return undefined;
     }
-    const draw =
-      inherited && inherited.linksLeft > 0
-        ? inherited
-        : { isFollowed: this.random() * oneIn < 1, oneIn, linksLeft: LINKS_PER_DRAW };
+    const draw = inherited && inherited.linksLeft > 0 ? inherited : this.newDraw();
     draw.linksLeft--;
     return draw;
   }
@@ -78,6 +81,13 @@ export class WaitSampler {
     const others = Math.min(skipped, Math.ceil(CATCH_UP * (draw.oneIn - 1)));
     this.skipped[lengthClass] -= others;
     return 1 + others;
+  }
+
+  private newDraw(): Draw {
+    const { oneIn } = this;
+    const wanted = Math.round(LINKS_BETWEEN_DRAWS / oneIn);
+    const linksLeft = Math.min(Math.max(wanted, LEAST_LINKS_PER_DRAW), MOST_LINKS_PER_DRAW);
+    return { isFollowed: this.random() * oneIn < 1, oneIn, linksLeft };
   }
 
   private adapt(now: number): void {
