@@ -31,7 +31,7 @@ export default defineConfig({
       group('workbench', 2, {
         testTimeout: 180_000,
         hookTimeout: 300_000,
-        expect: { poll: { timeout: 60_000 } },
+        expect: { poll: { timeout: 60_000, interval: 100 } },
       }),
     ],
   },

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openRun } from '../../src/engine/engine';
 import { CLI, heatline, record, report, scratchFolder, WORKLOADS } from '../support/cli';
-import { NODES } from '../support/nodes';
+import { NODES, TWO_NODES, UNLIKE_NODES } from '../support/nodes';
 import { launch, LONG, project, recorderWith } from './recorder/support';
 
 const USUAL_NODE = (NODES.find(({ major }) => major === 24) ?? NODES[0]).path;
@@ -34,7 +34,7 @@ function expectNear(actual: number | undefined, expected: number, margin: number
 }
 
 describe('allocations', () => {
-  test.each(NODES)('are 10, 30 and 60% on Node $major, and no time', async ({ path }) => {
+  test.each(UNLIKE_NODES)('are 10, 30 and 60% on Node $major, and no time', async ({ path }) => {
     const run = await record([path, join(WORKLOADS, 'allocations.js')], ALLOCATIONS);
     const bytes = await bytesByLine(run, 'allocations.js');
     const total = sumOf(bytes.values());
@@ -50,7 +50,7 @@ describe('allocations', () => {
     expect([metrics.map(({ name }) => name), warnings]).toEqual([['allocated'], []]);
   });
 
-  test.each(NODES)(
+  test.each(UNLIKE_NODES)(
     'in straight code are on their lines or on none, on Node $major',
     async (node) => {
       const run = await record([node.path, join(WORKLOADS, 'memory', 'straight.js')], ALLOCATIONS);
@@ -201,20 +201,17 @@ describe('retained memory', () => {
     expect(server.child.exitCode).toBeNull();
   });
 
-  test.each([NODES[0], NODES.at(-1)!])(
-    'survives running out of memory on Node $major',
-    async (node) => {
-      const cwd = project({
-        'main.js': `const kept = [];
+  test.each(TWO_NODES)('survives running out of memory on Node $major', async (node) => {
+    const cwd = project({
+      'main.js': `const kept = [];
         function hoard() { for (let i = 0; i < 100; i++) kept.push(new Array(1000).fill(i)); }
         setInterval(hoard, 15);`,
-      });
-      const command = [node.path, '--max-old-space-size=64', 'main.js'];
-      const { run, status } = await recordIn(cwd, command, RETAINED);
-      expect(status).not.toBe(0);
-      expect((await bytesByFunction(run)).get('hoard')).toBeGreaterThan(10e6);
-    },
-  );
+    });
+    const command = [node.path, '--max-old-space-size=64', 'main.js'];
+    const { run, status } = await recordIn(cwd, command, RETAINED);
+    expect(status).not.toBe(0);
+    expect((await bytesByFunction(run)).get('hoard')).toBeGreaterThan(10e6);
+  });
 });
 
 test('a .heapprofile opens by function, with the bytes that it states', async () => {

@@ -40,6 +40,21 @@ describe.each(TWO_NODES)('on Node $major', ({ path: node }) => {
     expect(sum(inMix, 'selfSamples') / totalSamples).toBeGreaterThan(0.6);
   });
 
+  test.runIf(process.platform === 'linux')('C++ entry points belong to their lines', async () => {
+    const run = await precise([node, join(WORKLOADS, 'natives.js')]);
+    const { rows, totalSamples } = await report(run, 'entry-points');
+    const topTwo = rows.slice(0, 2).map(({ name, callers }) => `${name}:${callers[0].line}`);
+    expect(topTwo.sort()).toEqual(['Builtin_JsonParse:6', 'Builtin_JsonStringify:7']);
+    expect(sum(rows.slice(0, 2), 'samples') / totalSamples).toBeGreaterThan(0.8);
+
+    const functions = (await report(run, 'functions')).rows;
+    const unknown = functions.filter(({ name }) => /^\((unknown|program)/.test(name));
+    const unnamed = rows.filter(({ name }) => name.startsWith('('));
+    const lost = sum(unknown, 'selfSamples') + sum(unnamed, 'samples');
+    expect(lost / totalSamples).toBeLessThan(0.02);
+    expect(functions.map(({ name }) => name).join()).not.toMatch(/Builtin_|CEntry/);
+  });
+
   test('interpreted code keeps its time, which does not go to its caller', async () => {
     const program = join(WORKLOADS, 'precise', 'interpreted.js');
     const run = await precise([node, '--no-turbofan', '--no-maglev', '--no-sparkplug', program]);
@@ -54,21 +69,6 @@ describe.each(NODES)('on Node $major', ({ path: node }) => {
     const { rows } = await report(await precise([node, join(WORKLOADS, 'split.js')]), 'lines');
     expectWithin(5, shares(rows, 'split.js', [4, 5, 6]), [10, 30, 60]);
     expectWithin(5, shares(rows, 'split.js', [11, 12], 'totalSamples'), [25, 75]);
-  });
-
-  test.runIf(process.platform === 'linux')('C++ entry points belong to their lines', async () => {
-    const run = await precise([node, join(WORKLOADS, 'natives.js')]);
-    const { rows, totalSamples } = await report(run, 'entry-points');
-    const topTwo = rows.slice(0, 2).map(({ name, callers }) => `${name}:${callers[0].line}`);
-    expect(topTwo.sort()).toEqual(['Builtin_JsonParse:6', 'Builtin_JsonStringify:7']);
-    expect(sum(rows.slice(0, 2), 'samples') / totalSamples).toBeGreaterThan(0.8);
-
-    const functions = (await report(run, 'functions')).rows;
-    const unknown = functions.filter(({ name }) => /^\((unknown|program)/.test(name));
-    const unnamed = rows.filter(({ name }) => name.startsWith('('));
-    const lost = sum(unknown, 'selfSamples') + sum(unnamed, 'samples');
-    expect(lost / totalSamples).toBeLessThan(0.02);
-    expect(functions.map(({ name }) => name).join()).not.toMatch(/Builtin_|CEntry/);
   });
 
   test('tsx gets the lines of the TypeScript file', async () => {

@@ -16,5 +16,8 @@ export const NODES = [
     .filter(({ major, path }) => major !== current.major && existsSync(path)),
 ];
 
+/** One Node for each way in which V8 reports its samples: 22 behaves as 20 or as 24 does. */
+export const UNLIKE_NODES = NODES.filter(({ major }, index) => index === 0 || major !== 22);
+
 /** For slow tests of what changes little between versions: the tests' own Node, and the newest. */
 export const TWO_NODES = [...new Set([NODES[0], NODES.at(-1)!])];

@@ -14,6 +14,7 @@ const SETTINGS = {
   'workbench.tips.enabled': false,
   'workbench.reduceMotion': 'on',
   'files.autoSave': 'off',
+  'editor.cursorBlinking': 'solid',
   'editor.minimap.enabled': false,
   'editor.stickyScroll.enabled': false,
   'chat.disableAIFeatures': true,

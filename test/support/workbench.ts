@@ -18,6 +18,8 @@ const THEMES = {
   'high-contrast': { name: 'Default High Contrast', className: 'hc-black' },
 };
 
+export const USUAL_VIEWPORT = { width: 1440, height: 900 };
+
 export interface WorkbenchOptions extends ServerOptions {
   viewport?: { width: number; height: number };
 }
@@ -37,7 +39,7 @@ export class Workbench {
     try {
       server = await startWorkbenchServer(options);
       const page = await browser.newPage({
-        viewport: options.viewport ?? { width: 1440, height: 900 },
+        viewport: options.viewport ?? USUAL_VIEWPORT,
         // Compressing the workbench's scripts would take longer than sending them.
         extraHTTPHeaders: { 'Accept-Encoding': 'identity' },
         permissions: ['clipboard-read', 'clipboard-write'],
@@ -102,14 +104,17 @@ export class Workbench {
     }
   }
 
-  /** Entries arrive late after a start, and an open palette does not look for them again. */
+  /**
+   * Entries arrive late after a start, and an open palette does not look for them again. An editor
+   * that takes the focus closes it.
+   */
   private async search(text: string, row: Locator) {
     for (let timeout = 2000; ; timeout *= 2) {
       try {
         await this.page.keyboard.press('F1');
         await this.enter(text, timeout);
         await row.first().waitFor({ timeout });
-        break;
+        return await row.first().click({ timeout: 5 * timeout });
       } catch (error) {
         if (timeout > TIMEOUT_MS) {
           throw error;
@@ -117,7 +122,6 @@ export class Workbench {
         await this.page.keyboard.press('Escape');
       }
     }
-    await row.first().click();
   }
 
   /**

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { record, report, scratchFolder, WORKLOADS } from '../../support/cli';
-import { NODES } from '../../support/nodes';
+import { UNLIKE_NODES } from '../../support/nodes';
 
 const [MAIN, MIX] = ['main.js', 'mix.js'].map((name) => join(WORKLOADS, 'inlined', name));
 const LINES_WITH_CODE = {
@@ -21,7 +21,7 @@ async function expectHeatInMix(profile: string) {
 }
 
 describe('code inlined from another file', () => {
-  it.each(NODES)('gets its heat on Node $major', async ({ path }) => {
+  it.each(UNLIKE_NODES)('gets its heat on Node $major', async ({ path }) => {
     await expectHeatInMix(await record([path, MAIN], ['--collector', 'inspector']));
   });
 

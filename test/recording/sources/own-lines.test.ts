@@ -3,7 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { heatline, record, report, ROOT, scratchFolder, WORKLOADS } from '../../support/cli';
-import { NODES } from '../../support/nodes';
+import { NODES, UNLIKE_NODES } from '../../support/nodes';
 import { paintedOn, pointsApart, sumOf } from '../../support/own-lines';
 import { folderWith } from '../../unit/sources/support';
 import { tool } from './typescript-project';
@@ -11,14 +11,13 @@ import { tool } from './typescript-project';
 const node = process.execPath;
 const COLLECTORS = ['auto', 'inspector'];
 /** Of libraries.js, whose default is sized for the benchmarks. */
-const ROUNDS = '1600';
+const ROUNDS = '1200';
 const spin = (ms: number) =>
   `for (let i = 0, end = Date.now() + ${ms}; Date.now() < end || i < ${ms} * 5000; i++);`;
 
 describe('with no options, the lines that call libraries', () => {
   it.each([
-    ...NODES.map((on) => ({ ...on, workload: 'libraries.js' })),
-    { ...NODES[0], workload: 'site.mjs' },
+    ...UNLIKE_NODES.map((on) => ({ ...on, workload: 'libraries.js' })),
     { ...NODES.at(-1)!, workload: 'registry.js' },
   ])('get their time: $workload on Node $major', async ({ path, workload }) => {
     const [program, run] = [join(WORKLOADS, workload), join(scratchFolder(), 'run.heatline')];

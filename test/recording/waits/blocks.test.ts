@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { record, report } from '../../support/cli';
-import { isWindows, LONG, project, recorderWith } from '../recorder/support';
-import { SETUPS, SLEEP } from './support';
+import { isWindows, LONG, project, RECORDERS, recorderWith } from '../recorder/support';
+import { SLEEP } from './support';
 
 const PROGRAM = `${SLEEP}
 import { spin } from 'library';
@@ -18,7 +18,7 @@ for (let i = 0; i < 200; i++) await new Promise((go) => setImmediate(() => go(sp
 const LIBRARY =
   'exports.spin = (ms) => { for (const end = Date.now() + ms; Date.now() < end; ); };';
 
-it.each(SETUPS.filter(({ major }) => major === 20 || major === 26))(
+it.each(RECORDERS)(
   'tells one long callback from many short ones on Node $major, $collector',
   async ({ path, collector }) => {
     const cwd = project({ 'main.mjs': PROGRAM, 'node_modules/library/index.js': LIBRARY });

@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
 import { report } from '../../support/cli';
-import { NODES, TWO_NODES } from '../../support/nodes';
+import { TWO_NODES, UNLIKE_NODES } from '../../support/nodes';
 
 export const WAITS = ['--measure', 'waits'];
 export const SLEEP = `import { setTimeout as sleep } from 'node:timers/promises';`;
 
-/** Every Node under the inspector, and two under precise. */
+/** Three Nodes under the inspector, and two under precise. */
 export const SETUPS = [
-  ...NODES.map((node) => ({ ...node, collector: 'inspector' })),
+  ...UNLIKE_NODES.map((node) => ({ ...node, collector: 'inspector' })),
   ...TWO_NODES.map((node) => ({ ...node, collector: 'precise' })),
 ];
 

@@ -47,7 +47,7 @@ describe('the extension', () => {
     );
   });
 
-  it('saves and profiles the current file, and leaves nothing in the workspace', async () => {
+  it('saves and profiles the current file, leaves nothing in the workspace, and clears the heat', async () => {
     const editor = await vscode.window.showTextDocument(program);
     const end = new vscode.Position(editor.document.lineCount, 0);
     await editor.edit((edit) => edit.insert(end, 'process.exitCode = 0;\n'));
@@ -59,9 +59,7 @@ describe('the extension', () => {
     await eventually(() => tabLabels().includes('Report: split.js'));
     await eventually(async () => (await lensTitles()).length > 0);
     assert.deepEqual(readdirSync(folder.uri.fsPath), ['split.js']);
-  });
 
-  it('clears the heat', async () => {
     await vscode.commands.executeCommand('heatline.clearHeat');
     await eventually(async () => (await lensTitles()).length === 0);
   });

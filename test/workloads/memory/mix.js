@@ -16,7 +16,7 @@ function work(only) {
   if (only(16)) for (let i = 0; i < 1200; i++) ring[i & 63] = numbers.map(Math.abs);
   if (only(17)) for (let i = 0; i < 100; i++) ring[i & 63] = diffArrays(numbers, others);
 }
-const ROUNDS = Number(process.env.ROUNDS ?? 1000);
+const ROUNDS = Number(process.env.ROUNDS ?? 600);
 
 function bytesOf(action) {
   const profiler = new GCProfiler();

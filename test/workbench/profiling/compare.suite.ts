@@ -1,14 +1,14 @@
 // Comparing the working tree with a commit, from the editor.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { writeRun } from '../../src/formats/run-file/write-run';
-import type { RunInfo } from '../../src/model/profile';
-import { scratchFolder } from '../support/cli';
-import { drawnProfile } from '../support/drawn-profile';
-import { ReportPage, STILL_EXPLORER } from '../support/report-page';
-import { useWorkbench } from '../support/workbench-fixture';
+import { writeRun } from '../../../src/formats/run-file/write-run';
+import type { RunInfo } from '../../../src/model/profile';
+import { scratchFolder } from '../../support/cli';
+import { drawnProfile } from '../../support/drawn-profile';
+import { ReportPage } from '../../support/report-page';
+import { FOLDER, useWorkbench } from '../../support/workbench-fixture';
 
 /** Goes by the clock, so that a busy machine does not stretch it. */
 const spin = (ms: number | string) =>
@@ -16,41 +16,37 @@ const spin = (ms: number | string) =>
 const program = (ms: number | string) =>
   `function steady() {\n  ${spin(50)}\n}\nfunction tuned() {\n  ${spin(ms)}\n}\nsteady();\ntuned();\n`;
 
-const folder = scratchFolder();
+const FIRST_RUN_MARK = join(scratchFolder(), 'ran');
 /** Its first run is as slow as ever, so that two rounds cannot tell. */
 const MENDED = program(
-  `(require('fs').mkdirSync(${JSON.stringify(join(scratchFolder(), 'ran'))}, { recursive: true }) ? 300 : 30)`,
+  `(require('fs').mkdirSync(${JSON.stringify(FIRST_RUN_MARK)}, { recursive: true }) ? 300 : 30)`,
 );
 
 async function prepare() {
   const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
-  const git = (...args: string[]) => execFileSync('git', [...identity, ...args], { cwd: folder });
-  writeFileSync(join(folder, 'app.js'), program(300));
+  const git = (...args: string[]) => execFileSync('git', [...identity, ...args], { cwd: FOLDER });
+  writeFileSync(join(FOLDER, 'app.js'), program(300));
   git('init', '--quiet', '--initial-branch', 'main');
   git('add', '.');
   git('commit', '--quiet', '--no-gpg-sign', '--message', 'First');
-  writeFileSync(join(folder, 'app.js'), MENDED);
+  writeFileSync(join(FOLDER, 'app.js'), MENDED);
 
   const save = async (name: string, drawing: string, run: Partial<RunInfo>) => {
-    const files = { [join(folder, 'app.js')]: MENDED };
+    const files = { [join(FOLDER, 'app.js')]: MENDED };
     const profile = drawnProfile(drawing, { files, run: { collector: 'precise', ...run } });
     const [{ metrics, tracks }] = profile.measurements;
     metrics.push({ name: 'page-faults', unit: 'count', addsUp: 'sampled', reads: 'events' });
     tracks[0].samples.values.push(tracks[0].samples.values[0]);
-    await writeRun(profile, join(folder, name));
+    await writeRun(profile, join(FOLDER, name));
   };
   await save('first.heatline', '1000 tuned#4:5', { startedAt: '2026-01-01T10:00:00Z' });
   await save('second.heatline', '470 tuned#4:5', { startedAt: '2026-01-01T11:00:00Z' });
   await save('failed.heatline', '10 tuned#4:5', { startedAt: '2026-01-01T12:00:00Z', exitCode: 1 });
   // The newer run was saved first.
-  utimesSync(join(folder, 'second.heatline'), 1, 1);
-  return folder;
+  utimesSync(join(FOLDER, 'second.heatline'), 1, 1);
 }
 
-const wb = useWorkbench(prepare, {
-  settings: { ...STILL_EXPLORER.settings, 'heatline.compare.maxRuns': 2 },
-  viewport: { width: 1366, height: 768 },
-});
+const wb = useWorkbench(prepare, { width: 1366, height: 768 });
 const report = () => new ReportPage(wb());
 const headline = (name: string | RegExp) => report().frame.getByRole('heading', { name }).waitFor();
 
@@ -70,8 +66,9 @@ it('takes the run that was recorded first as the baseline, and can swap the side
 });
 
 it('keeps the metric that was chosen', async () => {
-  await wb().openFile('first.heatline');
-  await headline('first.heatline');
+  // The explorer's menu would be that of all the files that are still selected.
+  await report().explorerItem('app.js').click();
+  await report().open('first.heatline');
   await wb().command('Heatline: Select Metric…');
   await wb().pick('page-faults');
   await wb().statusBarItem('page-faults').waitFor();
@@ -94,6 +91,10 @@ it('gives a run that failed no verdict, unless the user insists', async () => {
 
 it('compares with the last commit, records more runs until it can tell, and saves them all', async () => {
   await wb().openFile('app.js');
+  // It repeats the last launch, if there was one.
+  await wb().command('Heatline: Profile Current File');
+  await headline('app.js');
+  rmSync(FIRST_RUN_MARK, { recursive: true });
   await wb().command('Heatline: Compare with Last Commit');
   await headline(/^Inconclusive/);
   expect(await report().faults()).toEqual([]);
@@ -105,7 +106,7 @@ it('compares with the last commit, records more runs until it can tell, and save
   await wb().command('Heatline: Save Run As…');
   await wb().pick('app.js @ HEAD');
   await wb().pick('With Sources');
-  await wb().answer('Save Run As', join(folder, 'old.heatline'));
-  await expect.poll(() => readdirSync(folder)).toContain('old-5.heatline');
-  expect(readdirSync(folder)).toContain('old-1.heatline');
+  await wb().answer('Save Run As', join(FOLDER, 'old.heatline'));
+  await expect.poll(() => readdirSync(FOLDER)).toContain('old-5.heatline');
+  expect(readdirSync(FOLDER)).toContain('old-1.heatline');
 });

@@ -2,23 +2,22 @@
 import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import { APP, MARKUP, MENDED_APP, writeAppFolder } from '../support/app-folder';
-import { record, scratchFolder } from '../support/cli';
-import { workload } from '../support/native';
-import { ReportPage, STILL_EXPLORER } from '../support/report-page';
-import { lacks } from '../support/tools';
-import { useWorkbench } from '../support/workbench-fixture';
+import { APP, MARKUP, MENDED_APP, writeAppFolder } from '../../support/app-folder';
+import { record } from '../../support/cli';
+import { workload } from '../../support/native';
+import { ReportPage } from '../../support/report-page';
+import { lacks } from '../../support/tools';
+import { FOLDER, useWorkbench } from '../../support/workbench-fixture';
 
-const folder = scratchFolder();
-const wb = useWorkbench(() => writeAppFolder(folder), STILL_EXPLORER);
+const wb = useWorkbench(() => writeAppFolder(FOLDER));
 const heat = (file = 'app.js') => expect.poll(() => wb().heat(file));
 const position = () => expect.poll(() => wb().cursorPosition());
 const keys = () => wb().page.keyboard;
 
 /** Changes app.js on disk, until the test ends. */
 function rewriteApp(text: string) {
-  writeFileSync(join(folder, 'app.js'), text);
-  onTestFinished(() => writeFileSync(join(folder, 'app.js'), APP));
+  writeFileSync(join(FOLDER, 'app.js'), text);
+  onTestFinished(() => writeFileSync(join(FOLDER, 'app.js'), APP));
 }
 
 /** Leaves the run's heat, without its report. */
@@ -48,7 +47,7 @@ describe('with a run of known figures', () => {
     expect(await opacity('cold.js')).toBeLessThan(0.2);
   });
 
-  it('lets a click set a breakpoint on a hot line', async () => {
+  it('lets clicks through: to a breakpoint on a hot line, and to a caller in a hover', async () => {
     const box = await wb()
       .editor('app.js')
       .locator('.line-numbers', { hasText: /^2$/ })
@@ -56,9 +55,7 @@ describe('with a run of known figures', () => {
     await wb().page.mouse.click(box!.x - 8, box!.y + box!.height / 2);
     await wb().page.locator('.glyph-margin-widgets .codicon-debug-breakpoint').waitFor();
     await wb().command('Remove All Breakpoints');
-  });
 
-  it('follows the link to a caller in a hover', async () => {
     const hover = await wb().hover('app.js', 'JSON.stringify');
     await hover.getByText('main', { exact: true }).click();
     await position().toContain('Ln 5,');
@@ -79,7 +76,7 @@ describe('with a run of known figures', () => {
     await heat().toEqual({});
   });
 
-  it('follows typing, marks an edited line stale, and undoes both', async () => {
+  it('follows typing, undoing and a change on disk, and marks an edited line stale', async () => {
     await wb().openFile('app.js', 1);
     await keys().press('Enter');
     await keys().press('Enter');
@@ -92,9 +89,7 @@ describe('with a run of known figures', () => {
     await heat().toEqual({ 4: '60%', 5: '30%' });
     await wb().command('File: Revert File');
     await heat().toEqual({ 2: '60%', 3: '30%' });
-  });
 
-  it('follows a change on disk, with the lens on its own function', async () => {
     rewriteApp(`function added() {\n  return 0;\n}\n${APP}`);
     await heat().toEqual({ 5: '60%', 6: '30%' });
     const top = async (selector: string, hasText: string) =>
@@ -168,7 +163,7 @@ it('asks which file an ambiguous path means, and keeps names as text', async () 
   expect(await wb().heat('worker.js')).toEqual({});
   await wb().pick('web');
   await heat('worker.js').toEqual({ 2: '100%' });
-  expect(readFileSync(join(folder, '.vscode', 'settings.json'), 'utf8')).toContain('"/srv": "web"');
+  expect(readFileSync(join(FOLDER, '.vscode', 'settings.json'), 'utf8')).toContain('"/srv": "web"');
   await expect.poll(() => wb().lenses('worker.js')).toEqual([expect.stringContaining(MARKUP)]);
   expect(await (await wb().hover('worker.js', 'JSON.stringify')).innerText()).toContain(MARKUP);
 });
@@ -200,7 +195,7 @@ it('shows a comparison in the gutter, and each run on its side of the source dif
 it.skipIf(lacks('perf'))('switches between perf events, and lists the assembly', async () => {
   const program = workload('page-faults.js');
   const events = ['--collector', 'perf', '--event', 'cpu-clock,page-faults'];
-  cpSync(await record([process.execPath, program], events), join(folder, 'perf.heatline'));
+  cpSync(await record([process.execPath, program], events), join(FOLDER, 'perf.heatline'));
   await wb().command('Refresh Explorer');
   await openProfile('perf.heatline');
   await wb().openFile(program, 5);

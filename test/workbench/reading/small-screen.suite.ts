@@ -2,19 +2,17 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { writeRun } from '../../src/formats/run-file/write-run';
-import { scratchFolder } from '../support/cli';
-import { drawnProfile } from '../support/drawn-profile';
-import { ReportPage, STILL_EXPLORER } from '../support/report-page';
-import { useWorkbench } from '../support/workbench-fixture';
+import { writeRun } from '../../../src/formats/run-file/write-run';
+import { drawnProfile } from '../../support/drawn-profile';
+import { ReportPage } from '../../support/report-page';
+import { FOLDER, useWorkbench } from '../../support/workbench-fixture';
 
 const STEPS = Array.from({ length: 30 }, (_, step) => `  step${step}();\n`).join('');
 const SOURCE = `function work() {\n${STEPS}}\nfunction main() {\n  work();\n}\n`;
 
 async function prepare() {
-  const folder = scratchFolder();
-  const files = { [join(folder, 'work.js')]: SOURCE };
-  writeFileSync(join(folder, 'work.js'), SOURCE);
+  const files = { [join(FOLDER, 'work.js')]: SOURCE };
+  writeFileSync(join(FOLDER, 'work.js'), SOURCE);
   const drawing = '250 main#33:34 > work#1:2\n750 main#33:34 > work#1:3 > !Builtin_JsonParse';
   const profile = drawnProfile(drawing, {
     files,
@@ -22,13 +20,12 @@ async function prepare() {
     knows: { deopts: true },
   });
   profile.warnings.push('Record with `heatline record` next time.');
-  await writeRun(profile, join(folder, 'work.heatline'));
+  await writeRun(profile, join(FOLDER, 'work.heatline'));
   profile.run.testTime = { fromMs: 0, toMs: 250 };
-  await writeRun(profile, join(folder, 'test.heatline'));
-  return folder;
+  await writeRun(profile, join(FOLDER, 'test.heatline'));
 }
 
-const wb = useWorkbench(prepare, { ...STILL_EXPLORER, viewport: { width: 1366, height: 768 } });
+const wb = useWorkbench(prepare, { width: 1366, height: 768 });
 const report = () => new ReportPage(wb());
 const heat = () => expect.poll(() => wb().heat('work.js'));
 const text = (selector: string) => expect.poll(() => report().frame.locator(selector).innerText());

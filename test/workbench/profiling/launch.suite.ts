@@ -3,11 +3,10 @@ import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
-import { beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
-import { openRun } from '../../src/engine/engine';
-import { report, ROOT, scratchFolder, start, WORKLOADS } from '../support/cli';
-import { STILL_EXPLORER } from '../support/report-page';
-import { useWorkbench } from '../support/workbench-fixture';
+import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { openRun } from '../../../src/engine/engine';
+import { report, ROOT, start, WORKLOADS } from '../../support/cli';
+import { FOLDER, useWorkbench } from '../../support/workbench-fixture';
 
 const SPIN = `function spin(rounds) {
   let hash = 0;
@@ -82,15 +81,14 @@ const FILES = {
   }).replace(']', '/* Kept. */]'),
 };
 
-const folder = scratchFolder();
-cpSync(join(ROOT, 'examples'), folder, { recursive: true });
-cpSync(join(WORKLOADS, 'split.js'), join(folder, 'split.js'));
-for (const [name, text] of Object.entries(FILES)) {
-  mkdirSync(dirname(join(folder, name)), { recursive: true });
-  writeFileSync(join(folder, name), text);
-}
-const settings = { ...STILL_EXPLORER.settings, 'heatline.vtunePath': join(folder, 'no-vtune') };
-const workbench = useWorkbench(() => folder, { settings });
+const workbench = useWorkbench(() => {
+  cpSync(join(ROOT, 'examples'), FOLDER, { recursive: true });
+  cpSync(join(WORKLOADS, 'split.js'), join(FOLDER, 'split.js'));
+  for (const [name, text] of Object.entries(FILES)) {
+    mkdirSync(dirname(join(FOLDER, name)), { recursive: true });
+    writeFileSync(join(FOLDER, name), text);
+  }
+});
 
 async function showSideBar() {
   const { page } = workbench();
@@ -99,13 +97,6 @@ async function showSideBar() {
   }
 }
 
-// Only before the first run does the list offer ways to begin.
-beforeAll(async () => {
-  if (workbench()) {
-    await showSideBar();
-    await workbench().page.locator('.welcome-view', { hasText: 'Profile Current File' }).waitFor();
-  }
-});
 beforeEach(showSideBar);
 
 const runRow = (text: string | RegExp) => workbench().treeRows('Runs', text).first();
@@ -115,6 +106,11 @@ const press = (name: string) => workbench().page.getByRole('button', { name, exa
 async function profile(file: string) {
   await workbench().openFile(file);
   await workbench().command('Heatline: Profile Current File');
+}
+
+/** A report that is still opening takes the focus, which closes a menu or an input box. */
+async function reportOf(name: string) {
+  await workbench().webview.getByRole('heading', { level: 1, name }).waitFor();
 }
 
 async function chooseOnRun(row: string | RegExp, item: string) {
@@ -194,10 +190,10 @@ describe('comparing', () => {
   test('a line made faster is marked so after lines are inserted above it, and from the list', async () => {
     const wb = workbench();
     await profile('loops.js');
-    await tab('Report: loops.js').waitFor();
+    await reportOf('loops.js');
 
     const edited = `// Three\n// new\n// lines.\n${LOOPS.replace('6e6', '1e6')}`;
-    writeFileSync(join(folder, 'loops.js'), edited);
+    writeFileSync(join(FOLDER, 'loops.js'), edited);
     await wb.editor('loops.js').getByText('Three').waitFor();
     await wb.command('Heatline: Profile Again and Compare');
     await tab('Comparison: loops.js #2').waitFor();
@@ -222,7 +218,7 @@ describe('comparing', () => {
   test('repeated runs are one entry, which can be the baseline', async () => {
     const wb = workbench();
     await profile('repeated.js');
-    await tab('Report: repeated.js').waitFor();
+    await reportOf('repeated.js');
     await wb.command('Heatline: Profile Again Several Times…');
     await wb.answer('How many times', '2');
     await runRow(/repeated\.js #2.*2 × /).waitFor();
@@ -245,7 +241,7 @@ test('F5 runs a program in the terminal, where it reads input', async () => {
   await terminal.click();
   await wb.page.keyboard.type('Ada\n');
   await terminal.getByText('Hello, Ada').waitFor();
-  await tab('Report: Questions').waitFor();
+  await reportOf('Questions');
 });
 
 test("a test's lens opens on its own time, which is also what is compared", async () => {
@@ -277,7 +273,7 @@ test("a test's lens opens on its own time, which is also what is compared", asyn
 
 test("the dialog reaches each package's scripts, and adds one to launch.json", async () => {
   const wb = workbench();
-  const launchJson = join(folder, '.vscode', 'launch.json');
+  const launchJson = join(FOLDER, '.vscode', 'launch.json');
   onTestFinished(() => writeFileSync(launchJson, FILES['.vscode/launch.json']));
   await wb.openFile('packages/web/package.json');
   await wb.command('Heatline: Launch Node.js Profiling…');
@@ -304,7 +300,7 @@ test("the dialog reaches each package's scripts, and adds one to launch.json", a
   await showSideBar();
   await wb.treeRows('Hot Lines', 'main.js:3').waitFor();
   await wb.command('Heatline: Stop Profiling');
-  await tab('Report: Profile npm run serve in api').waitFor();
+  await reportOf('Profile npm run serve in api');
   const text = readFileSync(launchJson, 'utf8');
   expect(text).toMatch(/Kept\.[^]*"cwd": "\${workspaceFolder}\/packages\/api"/);
 });
@@ -326,6 +322,7 @@ describe('failures', () => {
     await wb.pick('hotspots');
     await press('Use the precise collector');
     await runRow(/short\.js.*precise/).waitFor();
+    await reportOf('short.js');
   });
 });
 
@@ -335,6 +332,7 @@ test('an inspector run with much inlined code of unknown line is offered again, 
   await workbench().pick(/^\s*inspector/);
   await workbench().notification('inlined code').getByText('Profile Again Precisely').click();
   await runRow(/inlines\.js #2.*precise/).waitFor();
+  await reportOf('inlines.js #2');
   await workbench().treeRows('Hot Lines', 'left.js:21').waitFor();
 });
 
@@ -342,10 +340,11 @@ describe('the list of runs', () => {
   test('exports a region and saves a renamed run, as files that the explorer compares', async () => {
     const wb = workbench();
     await profile('regions.js');
+    await reportOf('regions.js');
     await runRow('checkout').click();
     await runRow('checkout').locator('.codicon-flame').waitFor();
 
-    const exported = join(folder, 'regions-js.cpuprofile');
+    const exported = join(FOLDER, 'regions-js.cpuprofile');
     await wb.command('Heatline: Export…');
     await wb.pick('.cpuprofile');
     await acceptFileName(exported);
@@ -354,7 +353,7 @@ describe('the list of runs', () => {
     await chooseOnRun('regions.js', 'Rename Run…');
     await wb.answer('Rename Run', 'Checkout flow');
 
-    const saved = join(folder, 'Checkout-flow.heatline');
+    const saved = join(FOLDER, 'Checkout-flow.heatline');
     await chooseOnRun('Checkout flow', 'Save Run As…');
     await wb.pick('Without Sources');
     await acceptFileName(saved);
@@ -376,6 +375,7 @@ describe('the list of runs', () => {
   test('survives a restart, recovers a recording that was cut off, and deletes it', async () => {
     const wb = workbench();
     await profile('kept.js');
+    await reportOf('kept.js');
     await chooseOnRun('kept.js', 'Rename Run…');
     await wb.answer('Rename Run', 'Kept');
     await chooseOnRun('Kept', 'Set as Baseline');
@@ -383,7 +383,7 @@ describe('the list of runs', () => {
 
     await profile('daemon.js');
     await expect.poll(() => wb.heat('daemon.js')).toHaveProperty('3');
-    process.kill(Number(readFileSync(join(folder, 'recorder.pid'), 'utf8')), 'SIGKILL');
+    process.kill(Number(readFileSync(join(FOLDER, 'recorder.pid'), 'utf8')), 'SIGKILL');
     await wb.notification('was cut off').waitFor();
 
     await wb.reload();
@@ -393,7 +393,7 @@ describe('the list of runs', () => {
     await expect.poll(() => wb.heat('daemon.js')).toHaveProperty('3');
 
     // A menu loses its row if the list changes while it is open, as it does until the report is up.
-    await tab('Report: daemon.js').waitFor();
+    await reportOf('daemon.js');
     await runRow(/daemon.js.* ms/).waitFor();
     await chooseOnRun('daemon.js', 'Delete Run');
     await press('Delete');
@@ -406,7 +406,7 @@ describe('the list of runs', () => {
 test('attaches to a process chosen from the list, and leaves it running', async () => {
   const wb = workbench();
   // A free port, not the inspector's usual one, which something else on this machine may hold.
-  const { child } = start([process.execPath, '--inspect-port=0', 'running.js'], { cwd: folder });
+  const { child } = start([process.execPath, '--inspect-port=0', 'running.js'], { cwd: FOLDER });
   onTestFinished(() => void child.kill());
   await wb.command('Heatline: Attach to Node Process…');
   await wb
@@ -421,6 +421,7 @@ test('attaches to a process chosen from the list, and leaves it running', async 
 
   await wb.command('Heatline: Stop Profiling');
   await runRow(`running.js (process ${child.pid})`).waitFor();
+  await reportOf('running.js');
   expect(child.exitCode ?? child.signalCode).toBe(null);
 });
 

@@ -2,15 +2,15 @@
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { scratchFolder, WORKLOADS } from '../support/cli';
-import { FALLBACK, writeCostFolder, ZOD } from '../support/cost-folder';
-import { ReportPage, STILL_EXPLORER } from '../support/report-page';
-import { useWorkbench } from '../support/workbench-fixture';
+import { WORKLOADS } from '../../support/cli';
+import { FALLBACK, writeCostFolder, ZOD } from '../../support/cost-folder';
+import { ReportPage } from '../../support/report-page';
+import { FOLDER, useWorkbench } from '../../support/workbench-fixture';
 
-const folder = scratchFolder();
-cpSync(join(WORKLOADS, 'reloading.js'), join(folder, 'reloading.js'));
-
-const wb = useWorkbench(() => writeCostFolder(folder), STILL_EXPLORER);
+const wb = useWorkbench(() => {
+  cpSync(join(WORKLOADS, 'reloading.js'), join(FOLDER, 'reloading.js'));
+  return writeCostFolder(FOLDER);
+});
 const report = () => new ReportPage(wb());
 const heat = (file: string) => expect.poll(() => wb().heat(file));
 const rows = (label: string) => expect.poll(() => report().rows(label));
@@ -35,7 +35,7 @@ async function open(run: string, file: string) {
 }
 
 describe('where every caller has a line', () => {
-  it('adds up to the run in Summary and in Hot Lines, and names the tiers that were off', async () => {
+  it('adds up in Summary and in Hot Lines, with self and total one command away', async () => {
     await open('exact.heatline', 'api.js');
     await heat('api.js').toEqual({ 2: '19%', 6: '61%' });
     await summary().toMatch(
@@ -58,19 +58,7 @@ describe('where every caller has a line', () => {
     const page = await report().frame.locator('main').innerText();
     expect(page.match(/Maglev|v24\.1\.0/g)).toEqual(['v24.1.0', 'Maglev']);
     expect(await report().frame.locator('.notice.warning').count()).toBe(0);
-  });
 
-  it('puts a finding before the lines, and its link leads to the line', async () => {
-    await open('reading.heatline', 'api.js');
-    await summary().toMatch(/Findings\s+90%[^]*readFileSync[^]*Your lines/);
-    await report().frame.locator('.findings').getByText('api.js:6').click();
-    // The report keeps the focus, so the status bar shows no position.
-    const activeLine = wb().editor('api.js').locator('.active-line-number');
-    await expect.poll(() => activeLine.innerText()).toBe('6');
-  });
-
-  it('has self and total one command away, and keeps self in a dependency', async () => {
-    await open('exact.heatline', 'api.js');
     await wb().command('Heatline: Show Self Heat');
     await heat('api.js').toEqual({ 2: '2.0%', 6: '61%' });
     await hotLines().toEqual(['61% api.js:6', '2.0% api.js:2']);
@@ -82,6 +70,15 @@ describe('where every caller has a line', () => {
     await wb().openFile(ZOD);
     await heat('parse.js').toEqual({ 2: '32%' });
     await wb().statusBarItem('Heat: self').waitFor();
+  });
+
+  it('puts a finding before the lines, and its link leads to the line', async () => {
+    await open('reading.heatline', 'api.js');
+    await summary().toMatch(/Findings\s+90%[^]*readFileSync[^]*Your lines/);
+    await report().frame.locator('.findings').getByText('api.js:6').click();
+    // The report keeps the focus, so the status bar shows no position.
+    const activeLine = wb().editor('api.js').locator('.active-line-number');
+    await expect.poll(() => activeLine.innerText()).toBe('6');
   });
 });
 
@@ -158,7 +155,7 @@ describe('where a file ran in several versions', () => {
     await wb().pick('Version 1');
     await hotLinesOfWork(3);
 
-    writeFileSync(join(folder, 'go'), '');
+    writeFileSync(join(FOLDER, 'go'), '');
     await wb().statusBarItem('version 1 of 3').waitFor();
     await hotLines().toContainEqual(expect.stringMatching(/^\d\d% version 3 of work.js$/));
     await hotLinesOfWork(3);

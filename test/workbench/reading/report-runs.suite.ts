@@ -2,9 +2,9 @@ import { copyFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { generateProfile } from '../../../scripts/bench/generate-profile';
-import { record, scratchFolder, WORKLOADS } from '../../support/cli';
-import { ReportPage, STILL_EXPLORER } from '../../support/report-page';
-import { useWorkbench } from '../../support/workbench-fixture';
+import { record, WORKLOADS } from '../../support/cli';
+import { ReportPage } from '../../support/report-page';
+import { FOLDER, useWorkbench } from '../../support/workbench-fixture';
 import { writeShopProfile } from './shop-profile';
 
 const TEAM = `const { Worker, isMainThread } = require('node:worker_threads');
@@ -38,10 +38,9 @@ const EVENTS = [
 ].join('\n');
 
 const wb = useWorkbench(async () => {
-  const folder = scratchFolder();
-  const inFolder = (name: string) => join(folder, name);
-  utimesSync(writeShopProfile(folder, 'before.cpuprofile'), 1, 1);
-  writeShopProfile(folder, 'after.cpuprofile', 400, 100);
+  const inFolder = (name: string) => join(FOLDER, name);
+  utimesSync(writeShopProfile(FOLDER, 'before.cpuprofile'), 1, 1);
+  writeShopProfile(FOLDER, 'after.cpuprofile', 400, 100);
   generateProfile(inFolder('large.cpuprofile'), { nodes: 5000, samples: 20_000 });
   writeFileSync(inFolder('events.profile.json'), EVENTS);
   writeFileSync(inFolder('empty.heatline'), '');
@@ -57,8 +56,7 @@ const wb = useWorkbench(async () => {
     ['--collector', 'precise'],
   );
   copyFileSync(precise, inFolder('precise.heatline'));
-  return folder;
-}, STILL_EXPLORER);
+});
 const report = () => new ReportPage(wb());
 const rows = (label: string) => expect.poll(() => report().rows(label));
 const names = (label: string) => expect.poll(() => report().names(label));
@@ -120,7 +118,7 @@ describe('what only some runs have', () => {
     await text('.legend').toContain('JavaScript');
   });
 
-  it('switches the metric, and says why a view cannot be made', async () => {
+  it('switches the metric, says why a view cannot be made, and gives its tab to the next run', async () => {
     await report().open('events.profile.json');
     await report().show('Call Tree');
     await text('.placeholder').toMatch(/no call stacks/);
@@ -129,11 +127,8 @@ describe('what only some runs have', () => {
     await report().frame.getByLabel('Metric').selectOption({ index: 1 });
     await names('Lines').toEqual(['shop.js:8', 'shop.js:2']);
     await expect.poll(() => wb().heat('shop.js')).toEqual({ 2: '25%', 8: '75%' });
-  });
 
-  it('uses one tab and one group for one run after another', async () => {
     await report().open('before.cpuprofile');
-    await report().open('events.profile.json');
     expect(await wb().page.locator('.editor-group-container').count()).toBe(2);
     expect(await wb().page.getByRole('tab', { name: 'Report:' }).count()).toBe(1);
   });
@@ -149,7 +144,7 @@ describe('a comparison', () => {
     await report().frame.getByRole('heading', { name: 'Faster overall: 20% less time.' }).waitFor();
   }
 
-  it('gives its verdict, each row with a sign, and a differential flame graph', async () => {
+  it('has verdicts and a flame graph, and follows the threshold, the column and the measure', async () => {
     await compare();
     await report().frame.getByLabel('Only what changed').check();
     await rows('Compared functions').toEqual([
@@ -163,11 +158,8 @@ describe('a comparison', () => {
     await report().frame.locator('.flame').press('ArrowDown');
     await text('#flame-status').toBe('main Faster 900 ms → 700 ms (−22%)');
     expect(await report().faults()).toEqual([]);
-  });
 
-  it('follows the threshold, the column and the measure, as the gutter does', async () => {
-    await compare();
-    await report().frame.getByLabel('Only what changed').check();
+    await report().show('Functions');
     const threshold = report().frame.getByLabel('Threshold');
     await threshold.fill('70');
     await threshold.press('Enter');

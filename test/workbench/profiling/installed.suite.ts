@@ -4,12 +4,12 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CLI, scratchFolder } from '../support/cli';
-import { useWorkbench } from '../support/workbench-fixture';
+import { CLI } from '../../support/cli';
+import { FOLDER, useWorkbench } from '../../support/workbench-fixture';
 
-const folder = scratchFolder();
-writeFileSync(join(folder, 'app.js'), 'for (let i = 0; i < 1e7; i++);\n');
-const wb = useWorkbench(() => folder, { settings: { 'chat.disableAIFeatures': false } });
+const wb = useWorkbench(() =>
+  writeFileSync(join(FOLDER, 'app.js'), 'for (let i = 0; i < 1e7; i++);\n'),
+);
 
 test('the manual opens with its pictures, and its links lead on', async () => {
   await wb().command('Heatline: Open Manual');
@@ -45,7 +45,7 @@ test('the editor starts the MCP server, and a run that an agent records is liste
   const stores = join(wb().server.home, 'user-data/User/globalStorage/heatline.heatline/runs');
   const args = [CLI, 'mcp', '--runs', join(stores, readdirSync(stores)[0])];
   const client = new Client({ name: 'test', version: '1' });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: folder }));
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: FOLDER }));
   await client.callTool({ name: 'record', arguments: { command: [process.execPath, 'app.js'] } });
   await client.close();
   await wb().command('View: Show Analyze');

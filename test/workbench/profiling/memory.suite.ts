@@ -1,13 +1,11 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT, scratchFolder } from '../support/cli';
-import { useWorkbench } from '../support/workbench-fixture';
+import { ROOT } from '../../support/cli';
+import { FOLDER, useWorkbench } from '../../support/workbench-fixture';
 
 const workbench = useWorkbench(() => {
-  const folder = scratchFolder();
-  cpSync(join(ROOT, 'examples', 'memory.js'), join(folder, 'memory.js'));
-  return folder;
+  cpSync(join(ROOT, 'examples', 'memory.js'), join(FOLDER, 'memory.js'));
 });
 
 test('Profile Allocations paints bytes, and Profile Retained Memory names the leak', async () => {

@@ -1,9 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
-import { scratchFolder } from '../../support/cli';
-import { ReportPage, STILL_EXPLORER } from '../../support/report-page';
-import { useWorkbench } from '../../support/workbench-fixture';
+import { ReportPage } from '../../support/report-page';
+import { FOLDER, useWorkbench } from '../../support/workbench-fixture';
 import { MARKUP, writeShopProfile } from './shop-profile';
 
 const VIEWS = [
@@ -17,11 +16,9 @@ const VIEWS = [
 ];
 
 const wb = useWorkbench(() => {
-  const folder = scratchFolder();
-  writeShopProfile(folder, 'shop.cpuprofile');
-  writeFileSync(join(folder, 'notes.txt'), '');
-  return folder;
-}, STILL_EXPLORER);
+  writeShopProfile(FOLDER, 'shop.cpuprofile');
+  writeFileSync(join(FOLDER, 'notes.txt'), '');
+});
 const report = () => new ReportPage(wb());
 const rows = (label: string) => expect.poll(() => report().rows(label));
 const names = (label: string) => expect.poll(() => report().names(label));
@@ -40,16 +37,14 @@ async function press(...keys: string[]) {
 }
 
 describe('the views of a run', () => {
-  it('opens beside the code on a summary', async () => {
+  it('opens on a summary, sorts and groups functions, and keeps markup as text', async () => {
     expect(await wb().editor('shop.js').isVisible()).toBe(true);
     expect(await report().frame.getByRole('tab').allInnerTexts()).toEqual(VIEWS);
     expect((await report().rows('Your lines'))[0]).toMatch(/^shop.js:8 for .* 50% 500 ms$/);
     expect(await report().names('Hot path')).toEqual(['main', 'checkout', 'price']);
     await text('.summary').toMatch(/Own code\s+81%\s+810 ms\s+Dependencies\s+5.0%/);
     await text('.summary').toMatch(/By VM state\s+JavaScript\s+90%/);
-  });
 
-  it('sorts and groups functions, and keeps markup as text', async () => {
     await report().show('Functions');
     await rows('Functions').toContain('parse shop.js:1 35% 350 ms 30% 35%');
     await names('Functions').toContain(MARKUP);
@@ -80,7 +75,7 @@ describe('the views of a run', () => {
     await names('Functions').toContain('pad');
   });
 
-  it('opens the source of a row without covering the report', async () => {
+  it('opens the source of a row beside the report, and copies the selected rows', async () => {
     await report().show('Lines');
     await report().row('Lines', 'shop.js:3').click();
     await expect
@@ -89,9 +84,7 @@ describe('the views of a run', () => {
     await press('Home', 'Enter');
     await expect.poll(() => wb().cursorPosition()).toContain('Ln 8');
     expect(await report().grid('Lines').isVisible()).toBe(true);
-  });
 
-  it('copies the selected rows', async () => {
     await report().show('Functions');
     await report()
       .grid('Functions')
@@ -99,7 +92,7 @@ describe('the views of a run', () => {
     await press('Home', 'Shift+ArrowDown', 'Control+c');
     const copied = async () => {
       const clipboard = await wb().page.evaluate(() => navigator.clipboard.readText());
-      return clipboard.replaceAll(wb().folder, '').split('\n');
+      return clipboard.replaceAll(FOLDER, '').split('\n');
     };
     await expect
       .poll(copied)
@@ -204,7 +197,7 @@ describe('the views of a run', () => {
 });
 
 describe('one selection everywhere', () => {
-  it('completes a filter, points at its error, and passes it to the gutter', async () => {
+  it('completes a filter, passes it to the gutter, and says when it is wrong or matches nothing', async () => {
     await report().show('Functions');
     await report().filter.pressSequentially('na');
     await text('#completions').toBe('name');
@@ -220,10 +213,7 @@ describe('one selection everywhere', () => {
     await wb().statusBarItem('Heat filtered').click();
     await expect.poll(() => report().filter.inputValue()).toBe('');
     await names('Functions').toContain('price');
-  });
 
-  it('says what to do when nothing matches', async () => {
-    await report().show('Functions');
     await report().filter.fill('nothing');
     await text('.placeholder').toContain('Nothing here matches the filter');
     await report().frame.locator('.placeholder').getByRole('button').click();
@@ -269,20 +259,19 @@ describe('one selection everywhere', () => {
 });
 
 describe('the page', () => {
-  it.each(['dark', 'light', 'high-contrast'] as const)(
-    'has no serious fault at half width in %s',
-    async (theme) => {
+  it('has no serious fault at half width in any theme', async () => {
+    for (const theme of ['dark', 'light', 'high-contrast'] as const) {
       await wb().setTheme(theme);
       await report().frame.locator(`body.vscode-${theme}`).waitFor();
       for (const view of VIEWS) {
         await report().show(view);
         await report().frame.locator('.grid, .flame').first().focus();
-        expect(await report().faults(), view).toEqual([]);
+        expect(await report().faults(), `${view}, ${theme}`).toEqual([]);
       }
-    },
-  );
+    }
+  });
 
-  it('runs no script but its own', async () => {
+  it('runs no script but its own, and leads to the installed page on accuracy', async () => {
     const blocked = report()
       .frame.locator('body')
       .evaluate(
@@ -297,9 +286,7 @@ describe('the page', () => {
           }),
       );
     expect(await blocked).toBe('script-src-elem');
-  });
 
-  it('opens the page on accuracy from the installed extension', async () => {
     await report().button('How far to trust the figures').click();
     await wb().page.getByRole('tab', { name: 'Preview accuracy.md' }).waitFor();
     await wb().webview.locator('.markdown-body h1').waitFor();
