@@ -2,6 +2,7 @@ import { AnyMap, type SectionedSourceMapInput, type TraceMap } from '@jridgewell
 import { unescape } from 'node:querystring';
 import * as v from 'valibot';
 import { isAbsolutePath, pathStyleOf, resolveLocation, segmentsOf } from '../paths/locations';
+import { keptInPackage } from './package-sources';
 
 export interface FileAccess {
   /** Gives the text at a location, from the run or from the disk. Never from the network. */
@@ -68,7 +69,9 @@ export function readSourceMap(
   const root = trace.sourceRoot ? trace.sourceRoot.replace(/\/?$/, '/') : '';
   const locations = trace.sources.map((source) => source && locate(source, root, location));
   const sources = placeWebpackSources(locations, location, files).map((source, index) =>
-    source ? { location: source, text: trace.sourcesContent?.[index] ?? undefined } : undefined,
+    source
+      ? { location: keptInPackage(source, base), text: trace.sourcesContent?.[index] ?? undefined }
+      : undefined,
   );
   return { ...parsed, sources };
 }

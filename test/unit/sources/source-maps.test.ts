@@ -123,6 +123,23 @@ describe('a source map', () => {
     expect(resolved.scripts[0].file).toBe('/built/on/ci/gone.ts');
   });
 
+  it.each([
+    ['orm', 'src/a.ts', 'node_modules/orm/src/a.ts'],
+    ['orm', '../src/a.ts', 'node_modules/orm/src/a.ts'],
+    ['@db/orm', '../../../src/a.ts', 'node_modules/@db/orm/src/a.ts'],
+    ['orm', '/publisher/src/a.ts', 'node_modules/orm/publisher/src/a.ts'],
+    ['orm', 'webpack://orm/./src/a.ts', 'node_modules/orm/src/a.ts'],
+    ['.vite', '../../src/a.ts', 'src/a.ts'],
+  ])('of the package %s puts the source %s at %s', async (name, source, expected) => {
+    const files = compiled({ inlineSources: true });
+    const map = JSON.stringify({ ...JSON.parse(files['a.js.map']), sources: [source] });
+    const project = folderWith({});
+    const inPackage = { 'a.js': files['a.js'], 'a.js.map': map };
+    const folder = folderWith(inPackage, join(project, 'node_modules', name));
+    const { scripts } = await resolve(profileOf([[tickAtReturn(folder, files['a.js'])]]));
+    expect(scripts.map(({ file }) => file)).toEqual([join(project, expected)]);
+  });
+
   it('moves deoptimisations and machine code along', async () => {
     const files = compiled();
     const tick = tickAtReturn(folderWith(files), files['a.js']);
