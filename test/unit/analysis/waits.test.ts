@@ -183,3 +183,16 @@ it.each([
     reasons.map((reason) => ({ measure: 'waits', sentence: expect.stringContaining(reason) })),
   );
 });
+
+it.each([
+  ['await db.select();', 50, ['Packages took 95%']],
+  ['db.select();', 50, []],
+  ['await db.select();', 500, []],
+])('offers them where packages work apart from the line %j with %i ms', (line, ms, reasons) => {
+  const files = { '/app/x.js': `async function main() {\n  ${line}\n}` };
+  const drawing = `${ms} main#1:2\n950 run#1:2@/app/node_modules/db/index.js`;
+  const { offers } = new ProfileViews(drawnProfile(drawing, { files })).view('summary', {}, {});
+  expect(offers.map(({ sentence }) => sentence)).toEqual(
+    reasons.map((reason) => expect.stringContaining(reason)),
+  );
+});

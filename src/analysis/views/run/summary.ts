@@ -17,10 +17,11 @@ const HOT_PATH_ROWS = 30;
 export function summaryView(slice: Slice): Summary {
   const hasSelf = ({ self }: { self: { value: number } }): boolean => self.value > 0;
   const states = statesView(slice, {});
+  const ownLines = ownLinesView(slice, { limit: TOP_ROWS });
   return {
     basis: linesBasis(slice),
-    offers: offersOf(slice),
-    ownLines: ownLinesView(slice, { limit: TOP_ROWS }),
+    offers: offersOf(slice, ownLines),
+    ownLines,
     findings: findingsOf(slice),
     categories: categoryFigures(slice, slice.matchingSelf()),
     hotPath: slice.knows.stacks ? hotPathRows(slice, HOT_PATH_ROWS) : [],
