@@ -13,8 +13,8 @@ interface Limit {
 /** Below these, a program only compiles the code that it starts with. */
 const NOTABLE_COMPILING: Limit = { share: 1 / 3, ms: 250 };
 const NOTABLE_LOGGING: Limit = { share: 0.08, ms: 100 };
-/** Maglev would save about two thirds of that time, so the run is some 1.4 times a plain one. */
-const NOTABLE_INTERPRETING: Limit = { share: 0.4, ms: 150 };
+/** Maglev would save about two thirds of that time, so the run is nearly 1.5 times a plain one. */
+const NOTABLE_INTERPRETING: Limit = { share: 0.45, ms: 150 };
 
 /** perf records no VM states, but it tells the C++ function that was called. */
 const COMPILING_ENTRY_POINT = /FunctionConstructor|Eval$|Compile/;
