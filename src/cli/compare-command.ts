@@ -1,6 +1,12 @@
 import { Option, type Command } from 'commander';
 import { compareRuns, InputError } from '../engine/engine';
-import type { Comparison, ComparisonOptions, FigureName, Run } from '../engine/engine';
+import type {
+  Comparison,
+  ComparisonOptions,
+  ComparisonPage,
+  FigureName,
+  Run,
+} from '../engine/engine';
 import { FIGURE_NAMES } from '../presentation/shown-figure';
 import { addAgainstOptions, AGAINST_FLAGS, recordAgainst } from './compare-against';
 import type { AgainstFlags } from './compare-against';
@@ -32,6 +38,8 @@ export interface Compared {
 }
 
 const TABLE_ROWS = 20;
+/** More of them would bury the rows that changed. */
+const UNCHANGED_ROWS = 5;
 const EXIT_REGRESSION = 1;
 
 export function addCompareCommand(program: Command): void {
@@ -51,7 +59,7 @@ export function addCompareCommand(program: Command): void {
     .addOption(choice('--column <column>', 'default: cost', FIGURE_NAMES))
     .addOption(choice('--by <measure>', 'default: time', ['time', 'samples', 'share']))
     .option('--threshold <percent>', 'the least change that counts (default: 5)', amountIn('%'))
-    .option('--limit <n>', `rows to print (default: ${TABLE_ROWS}; all in JSON)`, rowLimit)
+    .option('--limit <n>', `rows to print (default: up to ${TABLE_ROWS}; all in JSON)`, rowLimit)
     .option('--allow-incomplete', 'give a verdict although a run failed or was stopped')
     .option('--fail-on-regression', 'exit with 1 if the whole run or any row is slower')
     .option('--json', 'print JSON')
@@ -110,14 +118,29 @@ async function openEach(paths: string[], flags: CompareFlags): Promise<Run[]> {
   return runs;
 }
 
+function pageOf(
+  comparison: Comparison,
+  options: ComparisonOptions,
+  { table = 'functions', limit, json, markdown }: CompareFlags,
+): ComparisonPage {
+  if (json) {
+    return comparison.view('table', options, { table, limit });
+  }
+  const query = { table, limit: limit ?? TABLE_ROWS };
+  const changed = comparison.view('table', options, { ...query, changedOnly: true });
+  if (markdown) {
+    return changed;
+  }
+  const rows = limit ?? Math.min(TABLE_ROWS, changed.rowCount + UNCHANGED_ROWS);
+  return comparison.view('table', options, { table, limit: rows, sortBy: 'verdict' });
+}
+
 function printComparison(
   compared: Compared,
   options: ComparisonOptions,
   flags: CompareFlags,
 ): void {
-  const { table = 'functions', markdown: changedOnly } = flags;
-  const limit = flags.limit ?? (flags.json ? undefined : TABLE_ROWS);
-  const page = compared.comparison.view('table', options, { table, limit, changedOnly });
+  const page = pageOf(compared.comparison, options, flags);
   const { summary } = page;
   const notes = [...compared.notes, ...summary.warnings, ...summary.notes];
   if (flags.json) {

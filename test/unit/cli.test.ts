@@ -109,6 +109,18 @@ describe('compare', () => {
     ]);
   });
 
+  it('prints a changed row before larger differences that mean nothing', async () => {
+    const save = async (name: string, drawing: string) => {
+      const path = join(scratchFolder(), `${name}.heatline`);
+      await writeRun(drawnProfile(drawing), path);
+      return path;
+    };
+    const base = await save('base', '20000 large#1:2\n100 small#4:5');
+    const head = await save('head', '20400 large#1:2\n400 small#4:5');
+    const { stdout } = await cli(...sides(base, head));
+    expect(stdout).toMatch(/^slower .* small .*\n.* large /m);
+  });
+
   it('fails on a regression only', async () => {
     const status = async (...args) => (await cli(...args, '--fail-on-regression')).status;
     expect(await status(...sides('base', 'head'))).toBe(1);

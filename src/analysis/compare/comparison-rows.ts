@@ -64,8 +64,10 @@ export function canCompareTotals(
 export function sortRows(rows: ComparisonRow[], query: ComparisonTableQuery): ComparisonRow[] {
   const { sortBy = 'difference' } = query;
   const ratioOf = ({ ratio }: ComparisonRow): number => ratio ?? Number.MAX_VALUE;
+  const isSame = ({ verdict }: ComparisonRow): number => Number(verdict === 'same');
   const orders: Record<typeof sortBy, (a: ComparisonRow, b: ComparisonRow) => number> = {
     difference: (a, b) => Math.abs(b.difference) - Math.abs(a.difference) || b.head - a.head,
+    verdict: (a, b) => isSame(a) - isSame(b) || orders.difference(a, b),
     base: (a, b) => b.base - a.base,
     head: (a, b) => b.head - a.head,
     ratio: (a, b) => ratioOf(b) - ratioOf(a),

@@ -107,8 +107,8 @@ export interface ComparisonSummary {
 
 export interface ComparisonTableQuery extends PageQuery {
   table: 'functions' | 'lines' | 'files';
-  /** The size of the difference if absent. */
-  sortBy?: 'difference' | 'base' | 'head' | 'ratio' | 'name';
+  /** The size of the difference if absent. `verdict` is that too, but with the changed rows first. */
+  sortBy?: 'difference' | 'verdict' | 'base' | 'head' | 'ratio' | 'name';
   reversed?: boolean;
   /** Leave out the rows whose verdict is `same`. */
   changedOnly?: boolean;
