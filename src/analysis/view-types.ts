@@ -276,18 +276,19 @@ export interface DeoptRow extends FunctionRef {
   hot: boolean;
 }
 
-/** A known cause of slowness that the run shows. `figure` is its evidence. */
+/** A known cause of slowness or of growth that the run shows. `figure` is its evidence. */
 export interface Finding {
   kind:
     | 'react-development-build'
     | 'regular-expression'
     | 'repeated-deoptimisation'
     | 'synchronous-io'
-    | 'start-up';
+    | 'start-up'
+    | 'growth';
   /** Whole sentences, without the figures. */
   text: string;
   figure: Figure;
-  /** The own line that led to the largest part, and that part. A deoptimisation has a place alone. */
+  /** The own line that led to the largest part, and that part. Some findings have a place alone. */
   from: (SourcePlace & { endLine: number | null; figure: Figure | null }) | null;
 }
 
@@ -301,7 +302,7 @@ export interface Summary {
   basis: Basis;
   offers: Offer[];
   ownLines: OwnLines;
-  /** The largest first. Only sampled time has any. */
+  /** The largest first. Only sampled time and retained memory have any. */
   findings: Finding[];
   /** Each is named by its `Category`. */
   categories: NamedFigure[];

@@ -78,6 +78,8 @@ export function explanationOf(run: Run, paths: string[], wanted: Selection): Exp
       summary,
       top,
       metric: basis.metric.name,
+      durationMs: overview.durationMs,
+      selection,
       idleMs: overview.threads.length === 1 ? (waitingMs ?? 0) : 0,
     }),
   };

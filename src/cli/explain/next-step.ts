@@ -1,5 +1,5 @@
 import { DEFAULT_MEASURE, MEASURE_NAMES, MEASURES } from '../../catalog/measures';
-import type { Metric, RunInfo, Summary } from '../../engine/engine';
+import type { Metric, RunInfo, Selection, Summary } from '../../engine/engine';
 import { timeText } from '../../presentation/figure-text';
 import { relativePlace } from '../output';
 
@@ -29,6 +29,8 @@ export interface Situation {
   metric: string;
   /** How long the program was idle. 0 for several threads, of which one may wait for another. */
   idleMs: number;
+  durationMs: number;
+  selection: Selection;
 }
 
 /** With less on the costliest own line, changing it would not change the run. */
@@ -43,6 +45,13 @@ export function nextStep(situation: Situation): NextStep {
   const recording = betterRecording(situation);
   if (recording) {
     return recording;
+  }
+  if (situation.summary.findings.some(({ kind }) => kind === 'growth')) {
+    const halfMs = Math.round(situation.durationMs / 2);
+    return {
+      why: "See what grew, without the program's start.",
+      command: ['heatline', 'explain', ...paths, ...rangeFlags({ fromMs: halfMs })],
+    };
   }
   if (!top || top.share < WORTH_CHANGING_SHARE) {
     return lookIntoLibraries(situation);
@@ -70,9 +79,18 @@ export function nextStep(situation: Situation): NextStep {
 }
 
 /** A library's hottest functions do not say why they ran. The calls that led to them do. */
-function lookIntoLibraries({ paths, summary, metric }: Situation): NextStep {
+function lookIntoLibraries({ paths, summary, metric, selection }: Situation): NextStep {
   const report = (view: string): string[] => {
-    return ['heatline', 'report', ...paths, '--view', view, '--metric', metric];
+    return [
+      'heatline',
+      'report',
+      ...paths,
+      '--view',
+      view,
+      '--metric',
+      metric,
+      ...rangeFlags(selection),
+    ];
   };
   const reason = 'No line of yours stands out';
   return summary.hotPath.length > 0
@@ -127,6 +145,13 @@ function measureFlags(metrics: Metric[]): string[] {
   return MEASURE_NAMES.filter((measure) => measure !== DEFAULT_MEASURE)
     .filter((measure) => metrics.some(({ name }) => name === MEASURES[measure].metric))
     .flatMap((measure) => ['--measure', measure]);
+}
+
+function rangeFlags({ fromMs, toMs }: Selection): string[] {
+  return [
+    ...(fromMs === undefined ? [] : ['--from', String(fromMs)]),
+    ...(toMs === undefined ? [] : ['--to', String(toMs)]),
+  ];
 }
 
 function whereText({ cwd }: RunInfo): string {

@@ -1,13 +1,15 @@
-/** Known causes of slowness. A rule reports only what the samples show, with those samples. */
+/** Known causes of slowness and of growth. A rule reports only what the samples show, with those samples. */
+import { RETAINED_METRIC } from '../../../model/measurements';
 import { perSlice, type Slice } from '../../slice/slice';
 import type { Finding } from '../../view-types';
+import { findGrowth } from './growth';
 import { findReactDevelopmentBuild } from './react-build';
 import { findRegularExpressions } from './regular-expressions';
 import { findRepeatedDeopts } from './repeated-deopts';
 import { findStartUp } from './start-up';
 import { findSynchronousIo } from './synchronous-io';
 
-const RULES = [
+const RULES_OF_TIME = [
   findReactDevelopmentBuild,
   findRegularExpressions,
   findRepeatedDeopts,
@@ -19,11 +21,14 @@ const RULES = [
 const FEWEST_SAMPLES = 10;
 
 export const findingsOf = perSlice((slice: Slice): Finding[] => {
-  const { reads, addsUp } = slice.metric;
+  const { name, reads, addsUp } = slice.metric;
+  if (name === RETAINED_METRIC.name) {
+    return findGrowth(slice);
+  }
   if (reads !== 'duration' || addsUp !== 'sampled') {
     return [];
   }
-  return RULES.flatMap((rule) => rule(slice))
+  return RULES_OF_TIME.flatMap((rule) => rule(slice))
     .filter(({ figure }) => (figure.samples ?? Infinity) >= FEWEST_SAMPLES)
     .sort((a, b) => b.figure.value - a.figure.value);
 });

@@ -7,6 +7,7 @@ import type { Slice } from '../../slice/slice';
 import type { FigureName, GapFigure, ViewQuery } from '../../view-types';
 
 const NOTABLE_SHARE = 0.05;
+const NOTABLE_IN_DEPENDENCIES = 0.25;
 /** Node takes about this long to start, so a shorter run has hardly reached the user's code. */
 const SHORT_RUN_MS = 250;
 
@@ -51,8 +52,12 @@ export function whyNoOwnCode(slice: Slice): string | null {
   const { totalSamples, idleSamples } = slice.basis();
   const durationMs = profile.endTime - profile.startTime;
   const reason = (text: string): string => `No sample fell in your own code: ${text}.`;
+  const isOfMemory = slice.metric.unit === 'bytes';
+  if (isOfMemory && slice.shareOf(dependencies) > NOTABLE_IN_DEPENDENCIES) {
+    return reason('dependencies allocated this memory, and the heat is shown in their files');
+  }
   if (hasTimeRange(selection) || selection.threads || slice.filtersBy('thread')) {
-    return reason('it did not run in the selected threads and time, so widen the selection');
+    return reason('it has none in the selected threads and time, so widen the selection');
   }
   // Blame a failure only if the run was short: a linter also exits with 1 after doing all its work.
   const hasHardlyRun =
@@ -63,7 +68,7 @@ export function whyNoOwnCode(slice: Slice): string | null {
   if (totalSamples && idleSamples && idleSamples > totalSamples / 2) {
     return reason('the program was mostly waiting, so give it work while it is recorded');
   }
-  if (slice.shareOf(dependencies) > 0.25) {
+  if (slice.shareOf(dependencies) > NOTABLE_IN_DEPENDENCIES) {
     return reason('the work was done in dependencies, and the heat is shown in their files');
   }
   if (slice.knows.time && durationMs < SHORT_RUN_MS) {
