@@ -106,14 +106,14 @@ function betterRecording(situation: Situation): NextStep | undefined {
       why: why + whereText(run),
       command: ['heatline', 'record', ...flags, '--', ...command],
     };
-  const offer = summary.offers.at(0);
-  if (offer) {
-    return record(offer.sentence, ['--measure', offer.measure]);
-  }
   if (summary.findings.at(0)?.kind === 'react-development-build') {
     const why =
       'Set NODE_ENV to "production", unless these are tests, and record again to see what a deployed program spends.';
     return record(why, measureFlags(metrics));
+  }
+  const offer = summary.offers.at(0);
+  if (offer) {
+    return record(offer.sentence, ['--measure', offer.measure]);
   }
   if (waitingOutweighsCode(situation)) {
     const why = `The program waited for ${timeText(idleMs)}, which is more than any line of yours cost. See what it waited for.`;
