@@ -59,7 +59,7 @@ async function linkLocalPackages(folder: string, { copier, target }: Installatio
 
 async function dependenciesOf(folder: string): Promise<[string, string][]> {
   try {
-    const text = await readFile(join(folder, 'package.json'), 'utf8');
+    const text = new TextDecoder().decode(await readFile(join(folder, 'package.json')));
     const { dependencies, devDependencies } = v.parse(manifestSchema, JSON.parse(text));
     return Object.entries({ ...dependencies, ...devDependencies });
   } catch {
