@@ -1,6 +1,7 @@
 /** What the views of waits and of a blocked event loop give. */
 import type { ThreadIndex } from '../../../model/profile';
-import type { LineRow, Page, PageQuery, SourcePlace } from '../../view-types';
+import type { Page, PageQuery, SourcePlace } from '../figure-types';
+import type { LineRow } from '../lines/line-types';
 
 /** The longest run of one call's waits at the same `await`. */
 export interface WaitsInARow {
