@@ -64,7 +64,7 @@ function timeByWork(profile: Profile): Record<Work, number> {
   return times;
 }
 
-/** `undefined` for idle time, and for perf's samples of threads that run no JavaScript. */
+/** `undefined` for idle time, and for perf's samples without JavaScript, which could be anything. */
 function workOf(
   { stacks, frames, functions }: Profile,
   samples: SampleTable,
@@ -88,6 +88,9 @@ function workOf(
   }
   if (state === VmState.Parsing || state === VmState.Compiling) {
     return 'compiling';
+  }
+  if (state === undefined && name === '(program)') {
+    return undefined;
   }
   if (entryPoint !== NONE) {
     const compiles = state === undefined && COMPILING_ENTRY_POINT.test(functions.name[entryPoint]);
