@@ -39,7 +39,7 @@ export function runHighlights(shown: ShownRun, wanted: FigureName): Highlights {
   const balance = 'elsewhere' in page ? balanceOf(ref, page, rows) : null;
   const isEmpty = rows.length === 0 && !balance;
   const notes = [...run.view('cautions', selection, { figure: column }), ...page.basis.notes];
-  if (rows.length === 0) {
+  if (isEmpty) {
     notes.unshift(...whyNoLines(shown));
   }
   const { metric } = page.basis;

@@ -31,7 +31,7 @@ export function functionLenses(canvas: Canvas, shown: ShownRun, heat: ScriptHeat
       isMendable || unplaced >= LEAST_GAP_PART * shareOf(func)
         ? [`${shareText(unplaced)} on no line`]
         : otherFigures(func, column);
-    const inFull = FIGURE_NAMES.flatMap((name) =>
+    const inFull = figureNamesOf(func).flatMap((name) =>
       func[name] ? `${name} ${shareWithSize(func[name], heat.basis.metric)}` : [],
     );
     const precisely = { title: 'Profile precisely', command: PRECISE_COMMAND };
@@ -58,8 +58,14 @@ function leadingFigure(func: FunctionRow, column: FigureName, metric: Metric): s
 }
 
 function otherFigures(func: FunctionRow, column: FigureName): string[] {
-  const others = FIGURE_NAMES.filter((name) => name !== shownName(func, column));
+  const others = figureNamesOf(func).filter((name) => name !== shownName(func, column));
   return others.flatMap((name) => (func[name] ? `${name} ${shareText(func[name].share)}` : []));
+}
+
+/** What an ES module imports is in its cost, but runs without it on the stack, and so has no total. */
+function figureNamesOf({ cost, total }: FunctionRow): FigureName[] {
+  const lacksImports = cost && total && (total.samples ?? 0) < (cost.samples ?? 0);
+  return FIGURE_NAMES.filter((name) => name !== 'total' || !lacksImports);
 }
 
 /** At the top of a file that ran in several versions: the one shown, and the way to the others. */

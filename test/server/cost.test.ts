@@ -1,8 +1,11 @@
 // Cost and blocks, as the server gives them to the editor.
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { scratchFolder } from '../support/cli';
+import { record, scratchFolder } from '../support/cli';
 import { writeCostFolder, ZOD } from '../support/cost-folder';
 import { LanguageServer } from '../support/language-server';
+import { folderWith } from '../unit/sources/support';
 
 const folder = scratchFolder();
 beforeAll(async () => void (await writeCostFolder(folder)));
@@ -37,6 +40,19 @@ describe('where every caller has a line', () => {
     expect(await server.hotLines()).toEqual(['61% api.js:6', '2.0% api.js:2']);
     await server.configure({ column: 'total' });
     expect(await document.heat()).toEqual({ 2: '19%', 6: '61%', 7: '19%' });
+  });
+
+  it('gives a module no total that lacks what it imports', async () => {
+    const own = folderWith({
+      'main.mjs': "import 'slow';\n",
+      'node_modules/slow/index.js': 'for (const end = Date.now() + 150; Date.now() < end; );',
+    });
+    cpSync(await record([process.execPath, 'main.mjs'], [], { cwd: own }), join(own, 'a.heatline'));
+    const server = await LanguageServer.start(own);
+    await server.show('a.heatline');
+    const [lens] = await (await server.open('main.mjs')).lenses();
+    expect(lens).toMatch(/^cost \d+%.* · self/);
+    expect(lens).not.toContain('total');
   });
 
   it('keeps self in a dependency', async () => {
