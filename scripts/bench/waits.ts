@@ -18,11 +18,12 @@ const TRUTH = new Map([
   [9, { waitMs: 1200, count: 10 }],
 ]);
 const MAJORS = [20, 24, 26];
-const ROUNDS = 3;
+const ROUNDS = 5;
 const CONNECTIONS = 10;
 const QUERIES_IN_LOOP = 20;
-/** Long enough for the code to be optimised, and for the probe to reach its lasting pace. */
-const WARM_UP_MS = 4000;
+/** Enough for the code to be optimised, and for the probe to reach its lasting pace. */
+const WARM_UP_REQUESTS = 2500;
+const WARM_UP_STEP_MS = 500;
 const LOAD_MS = 3000;
 
 type Node = (typeof NODES)[number];
@@ -121,7 +122,10 @@ async function serve([program, ...args]: string[], env: Record<string, string>):
       throw new Error(`${args.join(' ')} ended before it listened.`);
     }
     const url = `${address.toString().trim()}/orders`;
-    const warmUp = await load(url, WARM_UP_MS);
+    let warmUp = 0;
+    while (warmUp < WARM_UP_REQUESTS) {
+      warmUp += await load(url, WARM_UP_STEP_MS);
+    }
     const started = performance.now();
     const requests = await load(url, LOAD_MS);
     const perSecond = (1000 * requests) / (performance.now() - started);
