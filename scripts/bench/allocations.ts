@@ -1,10 +1,12 @@
 // How true `--measure allocations` is on a program of known bytes, and what it costs in CPU time.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { NODES } from '../../test/support/nodes';
 import { CLI, ROOT, costOfNode, median, scratchFolder, type Measurement } from './measure';
 
 const ROUNDS = 3;
+/** The workload is so short that the start of a recording is much of its cost. */
+const REPEATS_OF_LONG_RUN = 10;
 const WORKLOAD = join(ROOT, 'test', 'workloads', 'allocations.js');
 /** As the workload's first line states them. */
 const TOTAL_BYTES = 1920e6;
@@ -47,6 +49,11 @@ export function run(): Measurement[] {
       { name: `Node ${major}, the sum is off by`, value: worst('totalOff'), unit: '%', atMost: 10 },
       ratio('the recorded process', program),
       ratio('that and the recorder', all),
+      {
+        name: `Node ${major}, the same for the workload ${REPEATS_OF_LONG_RUN} times over`,
+        value: ratioOfLongRun(path),
+        unit: '×',
+      },
     ];
   });
 }
@@ -75,6 +82,17 @@ function measure(node: string): Round {
     pointsOff: Math.max(...errors),
     totalOff: 100 * Math.abs(total / TOTAL_BYTES - 1),
   };
+}
+
+function ratioOfLongRun(node: string): number {
+  const folder = scratchFolder();
+  const [program, output] = [join(folder, 'long.js'), join(folder, 'run.heatline')];
+  const rounds = `i < ${2000 * REPEATS_OF_LONG_RUN};`;
+  writeFileSync(program, readFileSync(WORKLOAD, 'utf8').replace('i < 2000;', rounds));
+  const plain = costOfNode([program], ROOT, node);
+  const before = childrenCpuSeconds();
+  costOfNode([CLI, 'record', '--measure', 'allocations', '-o', output, '--', node, program]);
+  return (childrenCpuSeconds() - before) / plain.cpuSeconds;
 }
 
 /** Of all the processes that this one has waited for, and theirs. Only Linux tells it so. */
