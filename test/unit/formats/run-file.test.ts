@@ -64,7 +64,7 @@ test.each([
   [Tier, 'Unknown Ignition Sparkplug Maglev TurboFan'],
   [
     LineGap,
-    'None InlinedCode MinifiedCode NoPositionTable NotInSourceMap FramelessBuiltin ChangedSource HeapSampler FewTicks LargeObject RetainedObject OptimisedAllocation',
+    'None InlinedCode MinifiedCode NoPositionTable NotInSourceMap FramelessBuiltin ChangedSource HeapSampler FewTicks LargeObject RetainedObject OptimisedAllocation OutOfLineCode',
   ],
   [VmState, 'JavaScript GarbageCollection Parsing Compiling External Idle Other'],
 ])('stored numbers keep their meaning (%#)', (enumeration, names) => {

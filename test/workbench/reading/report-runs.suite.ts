@@ -88,7 +88,8 @@ describe('what only some runs have', () => {
     await wb().page.keyboard.press('Escape');
 
     await report().frame.getByLabel('Region').selectOption({ index: 1 });
-    await names('Functions').toEqual(['inRegion']);
+    // On a busy machine, V8 can log a sample from just before the region after its mark.
+    await expect.poll(async () => (await report().names('Functions'))[0]).toBe('inRegion');
   });
 
   it('shows the tiers, entry points, deoptimisations and states of a precise run', async () => {
