@@ -51,10 +51,10 @@ function timeByWork(profile: Profile): Record<Work, number> {
   const timeMetric = metrics.findIndex(isSampledTime);
   const times = { logging: 0, compiling: 0, interpreting: 0, other: 0 };
   // The start of a test's runner is not what the run shows.
-  const { fromMs = 0, toMs = Infinity } = profile.run.testTime ?? {};
-  for (const { samples } of tracks) {
+  const { fromMs = -Infinity, toMs = Infinity, threads } = profile.run.testTime ?? {};
+  for (const { samples } of tracks.filter(({ thread }) => threads?.includes(thread) ?? true)) {
     samples.values[timeMetric]?.forEach((ms, sample) => {
-      const time = samples.time?.[sample] ?? fromMs;
+      const time = samples.time ? samples.time[sample] - profile.startTime : fromMs;
       const work = workOf(profile, samples, sample);
       if (work && time >= fromMs && time < toMs) {
         times[work] += ms;
