@@ -50,13 +50,10 @@ export class TickStacks {
       caller.call?.addCallee(running.code);
       return this.push(running.code.framesRunningAt(pc - running.start), caller.stack);
     }
-    if (caller.outOfLineStack !== undefined) {
-      return caller.outOfLineStack;
-    }
     if (running?.code.kind === 'builtin' && caller.call?.callsJavaScript) {
       return this.push([this.skippedFrame(caller.call.usualCallee)], caller.stack);
     }
-    return caller.stack;
+    return caller.outOfLineStack ?? caller.stack;
   }
 
   /**
