@@ -1,4 +1,4 @@
-import { isAbsolutePath, pathStyleOf, segmentsOf } from '../paths/locations';
+import { ignoresCase, isAbsolutePath, pathStyleOf, segmentsOf } from '../paths/locations';
 
 /** Up to a package's name. A folder such as `node_modules/.vite` holds code made from the user's. */
 const PACKAGE_FOLDER = /^.*[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+(?=[\\/])/;
@@ -15,7 +15,10 @@ export function keptInPackage(source: string, generated: string): string {
     return source;
   }
   const [ofFolder, ofSource] = [segmentsOf(folder), segmentsOf(source)];
-  const firstDifference = ofFolder.findIndex((segment, depth) => segment !== ofSource[depth]);
+  const fold = (segment = ''): string => (ignoresCase(folder) ? segment.toLowerCase() : segment);
+  const firstDifference = ofFolder.findIndex(
+    (segment, depth) => fold(segment) !== fold(ofSource[depth]),
+  );
   return firstDifference < 0 || ofSource.length <= firstDifference
     ? source
     : pathStyleOf(folder).join(folder, ...ofSource.slice(firstDifference));

@@ -3,6 +3,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import ts from 'typescript';
 import { describe, expect, it } from 'vitest';
+import { keptInPackage } from '../../../src/sources/maps/package-sources';
 import { SourceResolver } from '../../../src/sources/source-resolver';
 import { folderWith, positionOf, profileOf, resolve, samplesOf } from './support';
 import { tracksOf } from '../../support/tracks';
@@ -138,6 +139,11 @@ describe('a source map', () => {
     const folder = folderWith(inPackage, join(project, 'node_modules', name));
     const { scripts } = await resolve(profileOf([[tickAtReturn(folder, files['a.js'])]]));
     expect(scripts.map(({ file }) => file)).toEqual([join(project, expected)]);
+  });
+
+  it('leaves a source in its package on Windows, in whichever letter case', () => {
+    const source = 'C:\\app\\node_modules\\orm\\a.ts';
+    expect(keptInPackage(source, 'C:\\App\\node_modules\\orm\\a.js')).toBe(source);
   });
 
   it('moves deoptimisations and machine code along', async () => {
