@@ -19,7 +19,7 @@ export function RunFacts({ basis }: { basis?: Basis }): VNode {
     Collector: run.collector,
     'Why not precise': run.fallbackReason && <Message>{run.fallbackReason}</Message>,
     'Turned off':
-      run.tiersTurnedOff?.length && `${run.tiersTurnedOff.join(' and ')}, whose code has no lines`,
+      run.tiersTurnedOff?.length && `${run.tiersTurnedOff.join(' and ')}, to get exact lines`,
     Interval:
       basis?.metric.reads !== 'memory' &&
       run.intervalMicroseconds &&
