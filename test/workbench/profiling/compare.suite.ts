@@ -106,7 +106,9 @@ it('compares with the last commit, records more runs until it can tell, and save
   await wb().command('Heatline: Save Run As…');
   await wb().pick('app.js @ HEAD');
   await wb().pick('With Sources');
-  await wb().answer('Save Run As', join(FOLDER, 'old.heatline'));
-  await expect.poll(() => readdirSync(FOLDER)).toContain('old-5.heatline');
-  expect(readdirSync(FOLDER)).toContain('old-1.heatline');
+  // The dialog fills in its own name late, over any that was typed.
+  await expect.poll(() => wb().quickInput.inputValue()).toMatch(/HEAD-\w+\.heatline$/);
+  await wb().page.getByRole('button', { name: 'OK', exact: true }).click();
+  const numbers = () => readdirSync(FOLDER).map((name) => /HEAD-\w+-(\d+)\./.exec(name)?.[1]);
+  await expect.poll(numbers).toEqual(expect.arrayContaining(['1', '5']));
 });
