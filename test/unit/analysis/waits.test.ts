@@ -8,7 +8,7 @@ import type { EventLoop } from '../../../src/model/event-loop';
 import { knowledge } from '../../../src/model/measurements';
 import { ProfileBuilder } from '../../../src/model/profile-builder';
 import { WaitList, WAITS_METRIC } from '../../../src/model/waits';
-import { WaitSampler } from '../../../src/record/probes/waits/wait-sampler';
+import { WaitSampler, type Draw } from '../../../src/record/probes/waits/wait-sampler';
 import { scratchFolder } from '../../support/cli';
 import { drawnProfile } from '../../support/drawn-profile';
 
@@ -120,9 +120,11 @@ describe('waits', () => {
   });
 });
 
+const seededSampler = (seed: number) =>
+  new WaitSampler(() => (seed = (seed * 48271) % 2147483647) / 2147483647);
+
 it('weighs sampled waits to their number, and never multiplies a lone long one', () => {
-  let seed = 1;
-  const sampler = new WaitSampler(() => (seed = (seed * 48271) % 2147483647) / 2147483647);
+  const sampler = seededSampler(1);
   let sum = 0;
   let followed = 0;
   for (let link = 0; link < 400_000; link++) {
@@ -135,6 +137,19 @@ it('weighs sampled waits to their number, and never multiplies a lone long one',
   expect(sampler.weigh({ isFollowed: true, oneIn: 50, linksLeft: 1 }, 500)).toBe(1);
   sampler.weigh({ isFollowed: false, oneIn: 50, linksLeft: 1 }, 700);
   expect(sampler.longestMissed).toBe(700);
+});
+
+it('counts a hasty loop within a tenth, although the waits that it follows take longer', () => {
+  for (let seed = 1; seed <= 30; seed++) {
+    const sampler = seededSampler(seed);
+    let draw: Draw | undefined;
+    let sum = 0;
+    for (let link = 0; link < 200_000; link++) {
+      draw = sampler.drawFor(draw, link / 2000);
+      sum += sampler.weigh(draw, draw?.isFollowed ? 0.008 : 0.002);
+    }
+    expect(sum, `seed ${seed}`).toBeGreaterThan(180_000);
+  }
 });
 
 describe('a blocked event loop', () => {

@@ -19,8 +19,10 @@ const LEAST_LINKS_PER_DRAW = 8;
 const LINKS_BETWEEN_DRAWS = 8192;
 /** A followed link may stand for a little more than its due, or the skipped ones would pile up. */
 const CATCH_UP = 1.25;
-/** Each class of length is four times the last, from a microsecond to some hours. */
-const LENGTH_CLASSES = 18;
+/** Each class of length is four times the last, up to some hours. */
+const LENGTH_CLASSES = 16;
+/** Following a link adds some microseconds to it, which must not put it in another class. */
+const FIRST_CLASS_MS = 0.03;
 
 /** One decision for a link and those that follow from it, so that loops and nesting stay whole. */
 export interface Draw {
@@ -38,6 +40,9 @@ export class WaitSampler {
   private savedLooks = MOST_SAVED_LOOKS;
   private windowStart = 0;
   private linksInWindow = 0;
+  /** Grows by one over `oneIn` draws. */
+  private progress = 0;
+  private nextFollowedAt = 0;
   /** By class of length: the skipped links that no followed one stands for yet. */
   private readonly skipped = new Float64Array(LENGTH_CLASSES);
   private readonly longestSkipped = new Float64Array(LENGTH_CLASSES);
@@ -87,7 +92,17 @@ export class WaitSampler {
     const { oneIn } = this;
     const wanted = Math.round(LINKS_BETWEEN_DRAWS / oneIn);
     const linksLeft = Math.min(Math.max(wanted, LEAST_LINKS_PER_DRAW), MOST_LINKS_PER_DRAW);
-    return { isFollowed: this.random() * oneIn < 1, oneIn, linksLeft };
+    return { isFollowed: this.isNextFollowed(), oneIn, linksLeft };
+  }
+
+  /** One in each `oneIn` draws, at a random place. A coin for each draw would leave long gaps. */
+  private isNextFollowed(): boolean {
+    this.progress += 1 / this.oneIn;
+    if (this.progress < this.nextFollowedAt) {
+      return false;
+    }
+    this.nextFollowedAt = Math.floor(this.nextFollowedAt) + 1 + this.random();
+    return true;
   }
 
   private adapt(now: number): void {
@@ -107,5 +122,6 @@ export class WaitSampler {
 }
 
 function classOf(durationMs: number): number {
-  return Math.min(LENGTH_CLASSES - 1, Math.floor(Math.log2(1 + 1000 * durationMs) / 2));
+  const lengthClass = Math.floor(Math.log2(durationMs / FIRST_CLASS_MS) / 2) + 1;
+  return Math.min(Math.max(lengthClass, 0), LENGTH_CLASSES - 1);
 }
