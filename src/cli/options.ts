@@ -92,6 +92,20 @@ export function selectionFromFlags(run: Run, flags: SelectionFlags): Selection {
   return { filter, metric, fromMs, toMs, region, versions };
 }
 
+/** The words that give these flags again, for a command that is suggested. */
+export function flagWords(flags: SelectionFlags): string[] {
+  const { metric, filter, from, to, region, fileVersion = [], sourceRoot = {} } = flags;
+  const given = Object.entries({ metric, filter, from, to, region });
+  return [
+    ...given.flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, String(value)])),
+    ...fileVersion.flatMap(({ file, number }) => [
+      '--file-version',
+      file === undefined ? String(number) : `${file}=${number}`,
+    ]),
+    ...Object.entries(sourceRoot).flatMap((folders) => ['--source-root', folders.join('=')]),
+  ];
+}
+
 /** A title that was used several times is told apart as `checkout#2`. */
 function findRegion(run: Run, wanted: string): number {
   const { regions } = run.view('overview', {}, {});

@@ -7,16 +7,16 @@ import { drawnProfile } from '../support/drawn-profile';
 
 const ZOD = '/app/node_modules/zod/index.js';
 
-async function explained(profile: Profile) {
+async function explained(profile: Profile, flags: string[] = []) {
   const cwd = scratchFolder();
   await writeRun({ ...profile, hasOriginalPositions: true }, join(cwd, 'run.heatline'));
   const [text, json] = await Promise.all([
-    heatline(['explain', 'run.heatline'], { cwd }),
-    heatline(['explain', 'run.heatline', '--json'], { cwd }),
+    heatline(['explain', 'run.heatline', ...flags], { cwd }),
+    heatline(['explain', 'run.heatline', '--json', ...flags], { cwd }),
   ]);
   expect([text.stderr, json.stderr]).toEqual(['', '']);
   const bytes = Math.max(Buffer.byteLength(text.stdout), Buffer.byteLength(json.stdout));
-  return { text: text.stdout, json: JSON.parse(json.stdout), bytes };
+  return { text: text.stdout, json: JSON.parse(json.stdout), bytes, cwd };
 }
 
 test('says what was spent, on which lines, what is doubtful and what to run next', async () => {
@@ -54,6 +54,21 @@ test('says what was spent, on which lines, what is doubtful and what to run next
 test("another tool's profile, whose command is unknown, leads to its source", async () => {
   const { json } = await explained(drawnProfile('20 main:2'));
   expect(json.next.command).toEqual(['heatline', 'annotate', 'run.heatline', '/app/x.js']);
+});
+
+test.each([
+  ['annotate', '40 main:2'],
+  ['report', `40 parse:1@${ZOD}`],
+])('a suggested %s keeps the selection, and runs', async (step, drawing) => {
+  const flags = ['--filter', 'self > 1%', '--from', '10', '--source-root', '/old=.'];
+  const { json, cwd } = await explained(
+    drawnProfile(drawing, { files: { '/app/x.js': 'function main() {\n  work();\n}\n' } }),
+    flags,
+  );
+  const words = json.next.command.slice(1);
+  expect(words[0]).toBe(step);
+  expect(words.slice(-flags.length)).toEqual(flags);
+  expect((await heatline(words, { cwd })).stdout).toContain('30 ms');
 });
 
 test.each([{ cutShort: 'stopped' }, { exitCode: 1 }] as const)(

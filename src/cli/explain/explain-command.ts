@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { open, selectionFromFlags, withSelectionOptions, type SelectionFlags } from '../options';
+import { open, withSelectionOptions, type SelectionFlags } from '../options';
 import { print } from '../output';
 import { explanationOf } from './explanation';
 import { explanationJson } from './explanation-json';
@@ -20,6 +20,6 @@ export function addExplainCommand(program: Command): void {
 
 async function explain(paths: string[], flags: ExplainFlags): Promise<void> {
   const run = await open(paths, flags);
-  const explanation = explanationOf(run, paths, selectionFromFlags(run, flags));
+  const explanation = explanationOf(run, paths, flags);
   print(flags.json ? explanationJson(explanation) : explanationText(explanation));
 }

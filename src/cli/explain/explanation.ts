@@ -1,9 +1,10 @@
 /** What `heatline explain` says of a run, before it is put into words. */
 import type { Basis, ElsewhereRow, Finding, NamedFigure, Overview } from '../../engine/engine';
-import type { LineRow, OwnLineRow, Run, Selection, WaitRow } from '../../engine/engine';
+import type { LineRow, OwnLineRow, Run, WaitRow } from '../../engine/engine';
 import { NO_WAITS } from '../../presentation/wait-text';
 import { versionAdvice } from '../file-versions';
 import { rowCautions } from '../line-views';
+import { selectionFromFlags, type SelectionFlags } from '../options';
 import { nextStep, type NextStep, type Suspect } from './next-step';
 
 const MOST_LINES = 5;
@@ -29,8 +30,9 @@ export interface Explanation {
   next: NextStep;
 }
 
-/** `paths` name the run in the command that is suggested. */
-export function explanationOf(run: Run, paths: string[], wanted: Selection): Explanation {
+/** `paths` and `flags` are repeated in the command that is suggested. */
+export function explanationOf(run: Run, paths: string[], flags: SelectionFlags): Explanation {
+  const wanted = selectionFromFlags(run, flags);
   const overview = run.view('overview', {}, {});
   const { metrics } = overview;
   const metric = wanted.metric ?? metrics[0].name;
@@ -79,7 +81,7 @@ export function explanationOf(run: Run, paths: string[], wanted: Selection): Exp
       top,
       metric: basis.metric.name,
       durationMs: overview.durationMs,
-      selection,
+      flags,
       idleMs: overview.threads.length === 1 ? (waitingMs ?? 0) : 0,
     }),
   };

@@ -1,6 +1,7 @@
 import { DEFAULT_MEASURE, MEASURE_NAMES, MEASURES } from '../../catalog/measures';
-import type { Metric, RunInfo, Selection, Summary } from '../../engine/engine';
+import type { Metric, RunInfo, Summary } from '../../engine/engine';
 import { timeText } from '../../presentation/figure-text';
+import { flagWords, type SelectionFlags } from '../options';
 import { relativePlace } from '../output';
 
 /** The one command that is most worth running after reading an explanation. */
@@ -30,7 +31,8 @@ export interface Situation {
   /** How long the program was idle. 0 for several threads, of which one may wait for another. */
   idleMs: number;
   durationMs: number;
-  selection: Selection;
+  /** A command that reads this run again gets them too, so that it shows the same figures. */
+  flags: SelectionFlags;
 }
 
 /** With less on the costliest own line, changing it would not change the run. */
@@ -41,16 +43,16 @@ const SHORTEST_IDLE_MS = 250;
 const WORTH_MEASURING_IDLE = 1 / 3;
 
 export function nextStep(situation: Situation): NextStep {
-  const { paths, run, metrics, top } = situation;
+  const { paths, run, metrics, top, flags } = situation;
   const recording = betterRecording(situation);
   if (recording) {
     return recording;
   }
   if (situation.summary.findings.some(({ kind }) => kind === 'growth')) {
-    const halfMs = Math.round(situation.durationMs / 2);
+    const secondHalf = { ...flags, from: Math.round(situation.durationMs / 2), to: undefined };
     return {
       why: "See what grew, without the program's start.",
-      command: ['heatline', 'explain', ...paths, ...rangeFlags({ fromMs: halfMs })],
+      command: ['heatline', 'explain', ...paths, ...flagWords(secondHalf)],
     };
   }
   if (!top || top.share < WORTH_CHANGING_SHARE) {
@@ -72,25 +74,18 @@ export function nextStep(situation: Situation): NextStep {
       ],
     };
   }
+  const file = relativePlace({ file: top.file, line: null });
   return {
     why: 'See the costliest code in its file.',
-    command: ['heatline', 'annotate', paths[0], relativePlace({ file: top.file, line: null })],
+    command: ['heatline', 'annotate', paths[0], file, ...flagWords(flags)],
   };
 }
 
 /** A library's hottest functions do not say why they ran. The calls that led to them do. */
-function lookIntoLibraries({ paths, summary, metric, selection }: Situation): NextStep {
+function lookIntoLibraries({ paths, summary, metric, flags }: Situation): NextStep {
+  const words = flagWords({ ...flags, metric });
   const report = (view: string): string[] => {
-    return [
-      'heatline',
-      'report',
-      ...paths,
-      '--view',
-      view,
-      '--metric',
-      metric,
-      ...rangeFlags(selection),
-    ];
+    return ['heatline', 'report', ...paths, '--view', view, ...words];
   };
   const reason = 'No line of yours stands out';
   return summary.hotPath.length > 0
@@ -145,13 +140,6 @@ function measureFlags(metrics: Metric[]): string[] {
   return MEASURE_NAMES.filter((measure) => measure !== DEFAULT_MEASURE)
     .filter((measure) => metrics.some(({ name }) => name === MEASURES[measure].metric))
     .flatMap((measure) => ['--measure', measure]);
-}
-
-function rangeFlags({ fromMs, toMs }: Selection): string[] {
-  return [
-    ...(fromMs === undefined ? [] : ['--from', String(fromMs)]),
-    ...(toMs === undefined ? [] : ['--to', String(toMs)]),
-  ];
 }
 
 function whereText({ cwd }: RunInfo): string {
