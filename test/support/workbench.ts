@@ -149,6 +149,20 @@ export class Workbench {
     await this.quickPickRows(text).first().click();
   }
 
+  /** For a command with one list. A report that takes the focus back from the palette closes it. */
+  async commandWithPick(label: string, text: string) {
+    for (let triesLeft = 3; ; triesLeft--) {
+      try {
+        await this.command(label);
+        return await this.quickPickRows(text).first().click({ timeout: 15_000 });
+      } catch (error) {
+        if (triesLeft === 0) {
+          throw error;
+        }
+      }
+    }
+  }
+
   /** Waits for the input box with this prompt or title, and answers it. */
   async answer(prompt: string | RegExp, text: string) {
     await this.page.locator('.quick-input-widget:visible', { hasText: prompt }).waitFor();

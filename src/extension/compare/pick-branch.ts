@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Repository } from '../../protocol/against';
 import { plainLabel } from '../messages';
+import { inputStep, pickStep } from '../prompts';
 
 /** The likeliest baselines, which come first. */
 const TRUNK = /^(origin\/)?(main|master|trunk|develop)$/;
@@ -23,10 +24,10 @@ export async function pickBranch({ branches }: Repository): Promise<string | und
   const other: BranchItem = { label: '$(git-commit) Commit or Folder…', alwaysShow: true };
   const title = 'Compare with Branch';
   const placeHolder = 'Choose the baseline that your working tree is compared with';
-  const chosen = await vscode.window.showQuickPick([...items, other], { title, placeHolder });
+  const chosen = await pickStep([...items, other], { title, placeHolder });
   if (chosen !== other) {
     return chosen?.ref;
   }
   const prompt = 'A commit, such as HEAD~3, or the folder of another version';
-  return (await vscode.window.showInputBox({ title, prompt }))?.trim() || undefined;
+  return (await inputStep({ title, prompt }))?.trim() || undefined;
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { MeasureName } from '../../catalog/measures';
 import type { AttachAttributes } from '../../protocol/debug';
+import { inputStep, pickStep } from '../prompts';
 import { runCli } from './cli';
 import { whyNotInRange } from './launch-fields';
 import { measuresText, pickMeasure } from './measures';
@@ -27,7 +28,7 @@ export async function pickAttachTarget(measure?: MeasureName[]): Promise<AttachT
     description: measuresText(measure),
   };
   const items = listItems().then((processes) => [...processes, measureItem]);
-  const item = await vscode.window.showQuickPick(items, {
+  const item = await pickStep(items, {
     title: TITLE,
     placeHolder:
       'The process gets SIGUSR1 and goes on running. If it handles that signal itself, attach by port',
@@ -79,7 +80,7 @@ async function confirm(nodeProcess: NodeProcess): Promise<AttachTarget | undefin
 }
 
 async function askForPort(): Promise<AttachTarget | undefined> {
-  const text = await vscode.window.showInputBox({
+  const text = await inputStep({
     title: TITLE,
     prompt: 'The port that the inspector listens on',
     value: '9229',

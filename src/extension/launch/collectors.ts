@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { COLLECTOR_NAMES, describeCollector, takesOption } from '../../catalog/launchers';
 import { whyImpossible } from '../../catalog/measures';
 import type { CollectorName, LaunchAttributes } from '../../protocol/debug';
+import { inputStep, pickStep, STAYS_OPEN } from '../prompts';
 
 const EVENTS = {
   'cpu-clock': 'time on a processor',
@@ -32,7 +33,7 @@ export async function pickCollector(
   const items = COLLECTOR_NAMES.filter((name) => !whyImpossible(name, now.measure)).map(
     (label) => ({ label, detail: describeCollector(label) }),
   );
-  const item = await vscode.window.showQuickPick(items, {
+  const item = await pickStep(items, {
     title: 'Collector',
     placeHolder: 'How should samples be taken?',
   });
@@ -45,7 +46,7 @@ export async function pickCollector(
     return events && { ...choice, events };
   }
   if (takesOption(item.label, 'vtuneAnalysis')) {
-    const analysis = await vscode.window.showQuickPick(itemsOf(ANALYSES), {
+    const analysis = await pickStep(itemsOf(ANALYSES), {
       title: 'VTune Analysis',
     });
     return analysis && { ...choice, vtuneAnalysis: analysis.label };
@@ -64,11 +65,12 @@ async function pickEvents(chosen: string[]): Promise<string[] | undefined> {
     title: 'perf Events',
     placeHolder: 'Each event becomes a metric',
     canPickMany: true,
+    ...STAYS_OPEN,
   });
   if (!picked?.includes(other)) {
     return picked?.map(({ label }) => label);
   }
-  const typed = await vscode.window.showInputBox({
+  const typed = await inputStep({
     title: 'perf Events',
     prompt: 'Event names, with spaces between them',
     value: picked.flatMap((item) => (item === other ? [] : `${item.label} `)).join(''),

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { pickStep } from '../prompts';
 import { launchDefaults } from './configuration-provider';
 import { LAUNCH_FIELDS, type Field, type Options } from './launch-fields';
 import { addToLaunchJson } from './launch-json';
@@ -64,9 +65,8 @@ async function pickOption(target: Target, options: Options): Promise<OptionItem 
     return text === undefined ? [] : { label, description: plainLabel(text), field };
   });
   const items = [START, separator(), ...rows, ...(target.folder ? [separator(), SAVE] : [])];
-  return vscode.window.showQuickPick(items, {
+  return pickStep(items, {
     title: `${TITLE}: ${target.attributes.name}`,
     placeHolder: 'Press Enter to start, or choose an option to change it',
-    ignoreFocusOut: true,
   });
 }

@@ -1,7 +1,7 @@
 /** The rows of the Launch dialog. */
-import * as vscode from 'vscode';
 import { takesOption } from '../../catalog/launchers';
 import { RANGES, type ConsoleKind, type LaunchAttributes } from '../../protocol/debug';
+import { inputStep, pickStep } from '../prompts';
 import { pickCollector } from './collectors';
 import { measuresText, pickMeasure, withMeasure } from './measures';
 import { notify } from '../messages';
@@ -48,12 +48,11 @@ function textField({ label, icon, prompt, unset, ...field }: TextField): Field {
     icon,
     text: (options) => field.format(options) || unset,
     async edit(options) {
-      const text = await vscode.window.showInputBox({
+      const text = await inputStep({
         title: label,
         prompt,
         value: field.format(options),
         placeHolder: unset,
-        ignoreFocusOut: true,
         validateInput: (text) => (text.trim() ? field.validate?.(text) : undefined),
       });
       return text === undefined ? undefined : field.parse(text.trim());
@@ -171,7 +170,7 @@ const consoleField: Field = {
   text: ({ console = 'internalConsole' }) => CONSOLE_NAMES[console],
   async edit() {
     const items = Object.entries(CONSOLE_NAMES).map(([console, label]) => ({ label, console }));
-    const item = await vscode.window.showQuickPick(items, { title: 'Output' });
+    const item = await pickStep(items, { title: 'Output' });
     return item && { console: item.console as ConsoleKind };
   },
 };

@@ -1,4 +1,3 @@
-import * as vscode from 'vscode';
 import {
   canMeasure,
   DEFAULT_MEASURE,
@@ -9,6 +8,7 @@ import {
   type Way,
 } from '../../catalog/measures';
 import { DEFAULT_COLLECTOR, type LaunchAttributes } from '../../protocol/debug';
+import { pickStep } from '../prompts';
 import { withCollector } from './collectors';
 
 type Measuring = Pick<LaunchAttributes, 'measure' | 'collector' | 'events' | 'vtuneAnalysis'>;
@@ -34,5 +34,5 @@ export async function pickMeasure(way: Way = DEFAULT_COLLECTOR): Promise<Measure
     detail: MEASURES[name].description,
   }));
   const options = { title: 'Measure', placeHolder: 'What should the run measure?' };
-  return (await vscode.window.showQuickPick(items, options))?.name;
+  return (await pickStep(items, options))?.name;
 }

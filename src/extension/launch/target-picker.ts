@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import * as vscode from 'vscode';
 import { plainLabel } from '../messages';
+import { pickStep } from '../prompts';
 import {
   currentProgram,
   fileTarget,
@@ -90,7 +91,7 @@ async function pickPackage(): Promise<string | undefined> {
     return paths.map((path) => ({ label: `$(package) ${plainLabel(placeOf(path))}`, path }));
   }
   const options = { title: TITLE, placeHolder: 'Which package?' };
-  return (await vscode.window.showQuickPick(listItems(), options))?.path;
+  return (await pickStep(listItems(), options))?.path;
 }
 
 /** Such as `packages/api`, or the name of a workspace folder. */
@@ -133,6 +134,7 @@ function showList(items: TargetItem[], active?: TargetItem): Promise<TargetItem 
   picker.title = TITLE;
   picker.placeholder = 'What do you want to profile?';
   picker.matchOnDescription = true;
+  picker.ignoreFocusOut = true;
   picker.items = items;
   if (active) {
     picker.activeItems = [active];

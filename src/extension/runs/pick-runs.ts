@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { RunRef } from '../../protocol/runs';
 import { plainLabel } from '../messages';
+import { pickStep } from '../prompts';
 import { chooseProfileFiles, runOfFiles } from './profile-files';
 import type { RunEntry } from './run-entry';
 import { entryNode, type RunNode } from './run-nodes';
@@ -21,7 +22,7 @@ function itemsFor(entries: RunEntry[], store: RunStore): RunItem[] {
 export async function pickEntry(store: RunStore, title: string): Promise<RunNode | undefined> {
   await store.loaded;
   const items = itemsFor(store.entries, store);
-  return (await vscode.window.showQuickPick(items, { title, placeHolder: 'Choose a run' }))?.node;
+  return (await pickStep(items, { title, placeHolder: 'Choose a run' }))?.node;
 }
 
 /** One side of a comparison: one of these entries, or files that are each a run. */
@@ -34,7 +35,7 @@ export async function pickSide(
     label: '$(folder-opened) Choose Files…',
     description: 'each file is one run',
   };
-  const item = await vscode.window.showQuickPick([...itemsFor(entries, store), fromFiles], prompt);
+  const item = await pickStep([...itemsFor(entries, store), fromFiles], prompt);
   if (item === fromFiles) {
     return (await chooseProfileFiles(prompt.title))?.map((file) => runOfFiles([file]));
   }

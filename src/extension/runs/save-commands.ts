@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import type { ExportFormat, RunRef } from '../../protocol/runs';
 import type { Selection } from '../../protocol/views';
 import type { Commands } from '../commands';
+import { pickStep } from '../prompts';
 import type { Services } from '../services';
 import { numberedFiles } from './numbered-files';
 import { pickEntry } from './pick-runs';
@@ -82,7 +83,7 @@ export function saveCommands(store: RunStore, { engine, display }: Services): Co
     const runs = isWholeEntry && entry ? repetitionsOf(entry) : [run];
     const name = runs.length > 1 && entry ? entry.title : run.title;
     const placeHolder = runs.length > 1 ? `${name}: ${runs.length} runs, in numbered files` : name;
-    const item = await vscode.window.showQuickPick(formats, { title, placeHolder });
+    const item = await pickStep(formats, { title, placeHolder });
     const target = item && (await askForFile(title, name, item.extension));
     const paths = target && (await numberedFiles(target.fsPath, runs.length));
     if (item && paths) {

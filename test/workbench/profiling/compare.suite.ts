@@ -69,14 +69,12 @@ it('keeps the metric that was chosen', async () => {
   // The explorer's menu would be that of all the files that are still selected.
   await report().explorerItem('app.js').click();
   await report().open('first.heatline');
-  await wb().command('Heatline: Select Metric…');
-  await wb().pick('page-faults');
+  await wb().commandWithPick('Heatline: Select Metric…', 'page-faults');
   await wb().statusBarItem('page-faults').waitFor();
   await compareFiles('first.heatline', 'second.heatline');
   await headline('Fewer events overall: 53% fewer page-faults.');
   await report().row('Compared functions', 'fewer').waitFor();
-  await wb().command('Heatline: Select Metric…');
-  await wb().pick('time');
+  await wb().commandWithPick('Heatline: Select Metric…', 'time');
   await headline(/^Faster overall/);
 });
 
@@ -105,6 +103,9 @@ it('compares with the last commit, records more runs until it can tell, and save
 
   await wb().command('Heatline: Save Run As…');
   await wb().pick('app.js @ HEAD');
+  await wb().quickPickRows('With Sources').waitFor();
+  // A step stays open when the report takes the focus.
+  await report().frame.getByText('Figures are means of').click();
   await wb().pick('With Sources');
   // The dialog fills in its own name late, over any that was typed.
   await expect.poll(() => wb().quickInput.inputValue()).toMatch(/HEAD-\w+\.heatline$/);
