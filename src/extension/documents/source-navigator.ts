@@ -6,6 +6,7 @@ import type { RunRef } from '../../protocol/runs';
 import type { ServerConnection } from '../client/server-connection';
 import type { HeatDisplay } from '../heat/heat-display';
 import { notify, plainLabel } from '../messages';
+import { pickStep } from '../prompts';
 import { isReportTab } from '../report/report-tabs';
 import type { SourceNavigator } from '../services';
 
@@ -91,7 +92,7 @@ export class ServerNavigator implements SourceNavigator, vscode.TextDocumentCont
       path,
     }));
     const title = `Which file is the profile's ${file}?`;
-    const chosen = await vscode.window.showQuickPick(items, { title, ignoreFocusOut: true });
+    const chosen = await pickStep(items, { title });
     if (!chosen) {
       return false;
     }
