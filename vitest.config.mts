@@ -7,6 +7,10 @@ function group(name: string, groupOrder: number, options: object) {
       name,
       include: [`test/${name}/**/*.test.ts`],
       sequence: { groupOrder },
+      // Loading the source anew for each file would take a minute.
+      isolate: false,
+      restoreMocks: true,
+      setupFiles: 'test/support/clean-up.ts',
       // No test uses TLS, and reading extra certificates can double the start of each process.
       env: { NODE_EXTRA_CA_CERTS: '' },
       ...options,
@@ -29,6 +33,7 @@ export default defineConfig({
       group('recording', 1, { testTimeout: 120_000, hookTimeout: 120_000 }),
       group('wine', 1, { testTimeout: 120_000, globalSetup: 'test/wine/wine.ts' }),
       group('workbench', 2, {
+        isolate: true,
         testTimeout: 180_000,
         hookTimeout: 300_000,
         expect: { poll: { timeout: 60_000, interval: 100 } },

@@ -6,7 +6,16 @@ import { describe, expect, it } from 'vitest';
 import { userCacheFolder } from '../../src/formats/io/file-cache';
 import { readProfile } from '../../src/formats/read-profile';
 import { Tier } from '../../src/model/profile';
-import { CLI, heatline, record, report, scratchFolder, start, WORKLOADS } from '../support/cli';
+import {
+  CLI,
+  DENSELY,
+  heatline,
+  record,
+  report,
+  scratchFolder,
+  start,
+  WORKLOADS,
+} from '../support/cli';
 import { expectHeatInMix, expectSplit, sharesOf, shellCommand, workload } from '../support/native';
 import { NODES, TWO_NODES } from '../support/nodes';
 import { lacks } from '../support/tools';
@@ -72,7 +81,7 @@ describe.skipIf(lacks('perf'))('the perf collector', () => {
   );
 
   it('measures split.js as 10/30/60, with cpu-clock by default', async () => {
-    const run = await record([NODE, join(WORKLOADS, 'split.js')], PERF);
+    const run = await record([NODE, join(WORKLOADS, 'split.js'), '301'], [...PERF, ...DENSELY]);
     const { rows } = await report(run, 'lines');
     expectSplit(rows);
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readProfile } from '../../src/formats/read-profile';
-import { record, report, ROOT, WORKLOADS } from '../support/cli';
+import { DENSELY, record, report, ROOT, WORKLOADS } from '../support/cli';
 import { NODES, TWO_NODES } from '../support/nodes';
 
 const TSX = join(ROOT, 'node_modules', 'tsx', 'dist', 'cli.mjs');
@@ -27,7 +27,7 @@ function expectWithin(points: number, actual: number[], expected: number[]) {
 
 describe.each(TWO_NODES)('on Node $major', ({ path: node }) => {
   test('inlined code is on its own lines, in its own file', async () => {
-    const run = await precise([node, join(WORKLOADS, 'inlined', 'main.js')]);
+    const run = await precise([node, join(WORKLOADS, 'inlined', 'main.js'), '251']);
     const { rows, totalSamples } = await report(run, 'lines');
     const inMix = rows.filter((row) => row.file.endsWith('mix.js'));
     const inMain = rows.filter((row) => row.file.endsWith('main.js'));
@@ -66,13 +66,14 @@ describe.each(TWO_NODES)('on Node $major', ({ path: node }) => {
 
 describe.each(NODES)('on Node $major', ({ path: node }) => {
   test('lines have self and total time', async () => {
-    const { rows } = await report(await precise([node, join(WORKLOADS, 'split.js')]), 'lines');
+    const run = await precise([node, join(WORKLOADS, 'split.js'), '301'], DENSELY);
+    const { rows } = await report(run, 'lines');
     expectWithin(5, shares(rows, 'split.js', [4, 5, 6]), [10, 30, 60]);
     expectWithin(5, shares(rows, 'split.js', [11, 12], 'totalSamples'), [25, 75]);
   });
 
   test('tsx gets the lines of the TypeScript file', async () => {
-    const { rows } = await report(await precise([node, TSX, TYPED]), 'lines');
+    const { rows } = await report(await precise([node, TSX, TYPED], DENSELY), 'lines');
     expectWithin(6, shares(rows, 'typed.ts', [10, 11]), [25, 75]);
   });
 
@@ -149,7 +150,7 @@ describe.each(NODES.filter(({ major }) => major < 26).slice(-1))('tiers on $majo
 
   test('can be kept, with their samples on the function', async () => {
     const run = await precise(command.toSpliced(1, 0, '--always-sparkplug'), ['--keep-all-tiers']);
-    const [lines, functions] = await Promise.all([report(run, 'lines'), report(run, 'functions')]);
+    const [lines, functions] = [await report(run, 'lines'), await report(run, 'functions')];
     expect((await readProfile([run])).run.tiersTurnedOff).toBeUndefined();
     expect(functions.rows[0].name).toBe('warm');
     const placed = lines.rows.filter(({ line }) => line !== null);

@@ -61,9 +61,8 @@ test.each(['auto', 'inspector'])(
       expect(secretsIn(content), format).toEqual([]);
       expect(content.toString(), format).toContain('app.get(…) callback');
     }
-    const [before, after] = await Promise.all(
-      [run, join(cwd, 'heatline-without-sources')].map((path) => report(path, 'lines')),
-    );
+    const before = await report(run, 'lines');
+    const after = await report(join(cwd, 'heatline-without-sources'), 'lines');
     const figures = ({ rows }: { rows: Record<string, unknown>[] }) =>
       rows.map(({ file, line, selfSamples }) => `${file}:${line} ${selfSamples}`).sort();
     expect(figures(after)).toEqual(figures(before));

@@ -2,18 +2,21 @@ import { spawn } from 'node:child_process';
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { afterAll, expect } from 'vitest';
+import { Command } from 'commander';
+import { expect, vi } from 'vitest';
+import { addReportCommand } from '../../src/cli/report-command';
 
 export const ROOT = resolve(__dirname, '../..');
 export const CLI = join(ROOT, 'dist', 'cli.js');
 export const WORKLOADS = join(ROOT, 'test', 'workloads');
 
 const scratchFolders: string[] = [];
-afterAll(() => {
-  for (const folder of scratchFolders) {
+
+export function removeScratchFolders() {
+  for (const folder of scratchFolders.splice(0)) {
     rmSync(folder, { recursive: true, force: true });
   }
-});
+}
 
 /** A new empty folder that is removed when the test file ends. */
 export function scratchFolder(prefix = 'heatline-test-') {
@@ -21,6 +24,9 @@ export function scratchFolder(prefix = 'heatline-test-') {
   scratchFolders.push(folder);
   return folder;
 }
+
+/** Four times the samples, so that a short run tells shares as well as a long one. */
+export const DENSELY = ['--interval', '250'];
 
 export interface RunOptions {
   cwd?: string;
@@ -49,8 +55,25 @@ export function heatline(args: string[], options?: RunOptions) {
   return start([process.execPath, CLI, ...args], options).ended;
 }
 
-/** What `heatline report --json` prints. */
-export async function report(profile: string, view: string, more: string[] = [], cwd?: string) {
+/**
+ * What `heatline report --json` prints. The command runs in this process, since starting another
+ * would take most of the time. It borrows the standard output, so await one before the next.
+ */
+export async function report(profile: string, view: string, more: string[] = []) {
+  const program = new Command().exitOverride();
+  addReportCommand(program);
+  const args = ['report', profile, '--view', view, '--json', ...more];
+  const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return JSON.parse(write.mock.calls.map(([text]) => text).join(''));
+  } finally {
+    write.mockRestore();
+  }
+}
+
+/** As `report`, from the built CLI in another working folder. */
+export async function reportIn(cwd: string, profile: string, view: string, more: string[] = []) {
   const result = await heatline(['report', profile, '--view', view, '--json', ...more], { cwd });
   expect(result.status, result.stderr).toBe(0);
   return JSON.parse(result.stdout);

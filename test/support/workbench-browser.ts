@@ -28,14 +28,20 @@ const OFFLINE = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
 ];
 
+/** A page that lives for a few minutes spends more on optimising its code than that saves. */
+const UNOPTIMISED = '--js-flags=--no-turbofan --no-maglev';
+
 /** A Chromium, Chrome or Edge that is installed. None is ever downloaded. */
 export const BROWSER =
   NAMES.map((name) => which.sync(name, { nothrow: true })).find((path) => path !== null) ??
   PLACES.find((path) => existsSync(path));
 
-export function launchBrowser() {
+export function launchBrowser({ lean = false } = {}) {
   if (!BROWSER) {
     throw new Error('The workbench needs a browser: install Chromium, Chrome or Edge.');
   }
-  return chromium.launch({ executablePath: BROWSER, args: OFFLINE });
+  return chromium.launch({
+    executablePath: BROWSER,
+    args: lean ? [...OFFLINE, UNOPTIMISED] : OFFLINE,
+  });
 }

@@ -39,7 +39,7 @@ export function shareWorkbench(options: ServerOptions = {}) {
       console.warn(obstacle);
     } else {
       const settings = { ...STILL_EXPLORER.settings, ...options.settings };
-      workbench = await Workbench.start(FOLDER, { ...options, settings });
+      workbench = await Workbench.start(FOLDER, { lean: true, ...options, settings });
     }
   });
   beforeEach(({ skip }) => skip(obstacle !== undefined, obstacle));

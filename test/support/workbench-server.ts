@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { startCodeServer } from '../../scripts/code-server';
 import { findEditor, installExtension } from '../../scripts/editor';
+import { onlyNeededBuiltIns } from './built-in-extensions';
 
 export const PROJECT = resolve(__dirname, '../..');
 
@@ -51,10 +52,13 @@ export interface ServerOptions {
   env?: Record<string, string | undefined>;
   /** Open folders in Restricted Mode. */
   untrusted?: boolean;
+  /** Starts sooner than a user's editor, and so is no place to measure speed. */
+  lean?: boolean;
 }
 
 /** code-server with the packaged extension, in folders that are thrown away with it. */
-export async function startWorkbenchServer({ settings, env, untrusted }: ServerOptions = {}) {
+export async function startWorkbenchServer(options: ServerOptions = {}) {
+  const { settings, env, untrusted, lean } = options;
   const editor = await findEditor('code-server');
   if (editor.kind !== 'code-server') {
     throw new Error('The workbench is driven through code-server: install it or micromamba.');
@@ -80,11 +84,15 @@ export async function startWorkbenchServer({ settings, env, untrusted }: ServerO
   resetSettings();
   installExtension(editor, home, join(PROJECT, 'heatline.vsix'));
 
-  const flags = ['--auth', 'none', '--disable-proxy'];
+  const flags = [
+    ...['--auth', 'none', '--disable-proxy'],
+    ...(untrusted ? [] : ['--disable-workspace-trust']),
+    ...(lean ? onlyNeededBuiltIns(editor, home) : []),
+  ];
   const server = await startCodeServer(
     editor,
     home,
-    untrusted ? flags : [...flags, '--disable-workspace-trust'],
+    flags,
     // With a temporary folder of its own, it is never offered another test's recordings.
     { ...process.env, EXTENSIONS_GALLERY: '{}', TMPDIR: join(home, 'tmp'), ...env },
   );

@@ -34,7 +34,7 @@ export class Workbench {
 
   /** Opens a folder. `npm run package` must have run. */
   static async start(folder: string, options: WorkbenchOptions = {}) {
-    const browser = await launchBrowser();
+    const browser = await launchBrowser(options);
     let server: WorkbenchServer | undefined;
     try {
       server = await startWorkbenchServer(options);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { writeRun } from '../../src/formats/run-file/write-run';
-import { heatline, report, scratchFolder } from '../support/cli';
+import { heatline, reportIn, scratchFolder } from '../support/cli';
 import { drawnProfile } from '../support/drawn-profile';
 
 const folder = scratchFolder();
@@ -34,7 +34,7 @@ describe('report', () => {
     ['states', [], { name: 'JavaScript', samples: 1000 }],
     ['threads', [], { name: 'main', samples: 1100 }],
   ])('gives the fields of --view %s as JSON', async (view, flags, first) => {
-    const { totalSamples, warnings, rows } = await report('base', view, flags, folder);
+    const { totalSamples, warnings, rows } = await reportIn(folder, 'base', view, flags);
     expect(totalSamples).toBe(1100);
     expect(warnings).toBeInstanceOf(Array);
     expect(rows[0]).toMatchObject(first);
@@ -42,7 +42,7 @@ describe('report', () => {
 
   it('takes a time range, a filter and a limit as users type them', async () => {
     const flags = ['--from', '200ms', '--to', '300', '--filter', 'Self > 0', '--limit', '1'];
-    const { totalSamples, rows } = await report('base', 'Functions', flags, folder);
+    const { totalSamples, rows } = await reportIn(folder, 'base', 'Functions', flags);
     expect([totalSamples, rows.length, rows[0].selfSamples]).toEqual([100, 1, 50]);
   });
 
@@ -60,8 +60,8 @@ it('annotates the source as it ran', async () => {
 
 it('saves a run without its sources, with the same figures', async () => {
   await cli('export', 'base', '--format', 'heatline-without-sources', '-o', 'bare');
-  expect((await report('bare', 'lines', [], folder)).rows).toEqual(
-    (await report('base', 'lines', [], folder)).rows,
+  expect((await reportIn(folder, 'bare', 'lines')).rows).toEqual(
+    (await reportIn(folder, 'base', 'lines')).rows,
   );
   expect((await cli('annotate', 'bare', 'x.js')).stderr).toContain('no text for /app/x.js');
 });
@@ -69,7 +69,7 @@ it('saves a run without its sources, with the same figures', async () => {
 describe("another tool's profile, saved as a run", () => {
   const source = join(folder, 'imported.js');
   const save = (output: string) => cli('export', 'imported', '--format', 'heatline', '-o', output);
-  const linesOf = async (run: string) => (await report(run, 'lines', [], folder)).rows;
+  const linesOf = async (run: string) => (await reportIn(folder, run, 'lines')).rows;
   // The tick of `main` is on a line of `spin`, which only the source can tell.
   const placed = [{ name: 'spin', line: 5, selfSamples: 2 }];
 

@@ -4,7 +4,7 @@ import * as fs from 'node:fs';
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
-import { ROOT, scratchFolder } from '../support/cli';
+import { report, ROOT, scratchFolder } from '../support/cli';
 import { IS_WINE, toWindows, WINDOWS_NODE, WINE_ENV } from './wine';
 
 /** No old code page has all of these letters. */
@@ -15,7 +15,7 @@ let installed: string | undefined;
 
 /** One of the built bundles, installed under such a name, as it is in a user's profile. */
 export function bundle(name: string) {
-  if (!installed) {
+  if (!installed || !fs.existsSync(installed)) {
     installed = join(scratchFolder(), AWKWARD);
     fs.cpSync(join(ROOT, 'dist'), installed, { recursive: true });
   }
@@ -86,6 +86,8 @@ export class Project {
       return { stdout, stderr };
     };
     const ended = once(child, 'exit').then(([status]) => ({ status, ...output() }));
+    // One that no test waits for may end when its files are gone.
+    ended.catch(() => undefined);
     // Wine makes a Ctrl-C of the signal, in each process of the group.
     return { output, ended, pressCtrlC: () => process.kill(-child.pid!, 'SIGINT') };
   }
@@ -105,15 +107,15 @@ export class Project {
     return result;
   }
 
-  async report(view: string, more: string[] = [], run = 'run.heatline') {
-    const result = await this.heatline(['report', run, '--view', view, '--json', ...more]).ended;
+  async report(view: string) {
+    const result = await this.heatline(['report', 'run.heatline', '--view', view, '--json']).ended;
     expect(result.status, result.stderr).toBe(0);
     return JSON.parse(result.stdout);
   }
 
-  /** The files whose `SPIN` has a good part of its time, on the right line. */
-  async spinners(run?: string) {
-    const { rows } = await this.report('lines', [], run);
+  /** The files whose `SPIN` has a good part of its time, on the right line. It is read on the host. */
+  async spinners(run = 'run.heatline') {
+    const { rows } = await report(join(this.folder, run), 'lines');
     const hot = rows.filter(({ line, selfMs }) => line === 2 && selfMs > 60);
     return hot.map(({ file }) => file.replace(`${this.path()}\\`, '')).sort();
   }

@@ -1,16 +1,21 @@
 // Runs the Mocha suite in `api/` inside whichever editor this machine has.
 import { runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
-import { copyFileSync, existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { findEditor, type Editor } from '../../scripts/editor';
-import { ROOT, scratchFolder, WORKLOADS } from '../support/cli';
+import { ROOT, scratchFolder } from '../support/cli';
 import { launchBrowser } from '../support/workbench-browser';
 import { whyNoWorkbench } from '../support/workbench-fixture';
 import { startWorkbenchServer } from '../support/workbench-server';
 
 const SUITE = join(ROOT, 'test-results', 'api-suite.js');
+const PROGRAM = `function spin() {
+  for (const end = Date.now() + 200; Date.now() < end; );
+}
+spin();
+`;
 
 /** From the `code` script to the application: on Linux, on Windows, and on macOS new and old. */
 const EXECUTABLES = [
@@ -34,9 +39,9 @@ async function runOnDesktop({ command }: Editor, workspace: string) {
 }
 
 async function runInBrowser(workspace: string) {
-  const server = await startWorkbenchServer();
+  const server = await startWorkbenchServer({ lean: true });
   onTestFinished(server.stop);
-  const browser = await launchBrowser();
+  const browser = await launchBrowser({ lean: true });
   onTestFinished(() => browser.close());
 
   const page = await browser.newPage();
@@ -64,7 +69,7 @@ test('the suite on the vscode API passes', async ({ skip }) => {
     packages: 'external',
   });
   const workspace = scratchFolder();
-  copyFileSync(join(WORKLOADS, 'split.js'), join(workspace, 'split.js'));
+  writeFileSync(join(workspace, 'spin.js'), PROGRAM);
 
   const editor = await findEditor('code-server');
   if (editor.kind === 'desktop') {

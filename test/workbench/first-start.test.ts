@@ -16,7 +16,8 @@ mkdirSync(bin, { recursive: true });
 symlinkSync(process.execPath, join(bin, 'node'));
 
 // VSCODE_CLI keeps the editor from asking a login shell for its PATH.
-shareWorkbench({ untrusted: true, env: { PATH: scratchFolder(), NVM_DIR: nvm, VSCODE_CLI: '1' } });
+const env = { PATH: scratchFolder(), NVM_DIR: nvm, VSCODE_CLI: '1' };
+shareWorkbench({ untrusted: true, lean: false, env });
 const workbench = useWorkbench(() => writeFileSync(join(FOLDER, 'work.js'), PROGRAM));
 
 test('the first run waits for trust, then names the missing Node and sets its path', async () => {

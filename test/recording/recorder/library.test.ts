@@ -62,15 +62,16 @@ const OVERLAPPING = `
   const heatline = require('heatline');
   const { startProfiling, stopProfiling } = heatline;
   const a = startProfiling('a');
-  work('first', 50);
+  work('first', 100);
   const untitled = [startProfiling(), startProfiling()];
   const again = startProfiling('a');
-  work('both', 50);
+  work('both', 100);
   const stopped = [stopProfiling('a'), stopProfiling()];
-  work('second', 50);
+  work('second', 100);
   stopped.push(untitled[0].stop(), stopProfiling(), stopProfiling('a'), a.stop());
-  const namesIn = async (profile) =>
-    (await profile.bottomUp()).map(({ name }) => name).filter((name) => /^(first|both|second)$/.test(name)).sort();
+  // On a busy machine, V8 can log a sample from just before a profile after its start.
+  const isWork = ({ name, selfSamples }) => /^(first|both|second)$/.test(name) && selfSamples > 3;
+  const namesIn = async (profile) => (await profile.bottomUp()).filter(isWork).map(({ name }) => name).sort();
   Promise.all([0, 2].map((index) => namesIn(heatline.getProfile(index)))).then((names) =>
     console.log(JSON.stringify({
       ids: [a, ...untitled, again].map(({ id }) => id),

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { afterEach, expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { readProfile } from '../../../src/formats/read-profile';
 import { FunctionKind, NONE, type Profile, type SampleTable } from '../../../src/model/profile';
 import { isRunning } from '../../../src/record/processes/process-list';
@@ -30,13 +30,10 @@ export function project(files: Record<string, string>) {
   return folder;
 }
 
-const started: ReturnType<typeof start>[] = [];
-afterEach(() => started.splice(0).forEach(({ child }) => child.kill('SIGKILL')));
-
 /** As `start`, with a way to wait for output. The process ends with the test. */
 export function launch(command: string[], options?: RunOptions) {
   const process = start(command, options);
-  started.push(process);
+  onTestFinished(() => void process.child.kill('SIGKILL'));
   const prints = async (pattern: RegExp, stream: 'stdout' | 'stderr' = 'stdout') => {
     await eventually(() => process.output[stream]).toMatch(pattern);
     return pattern.exec(process.output[stream])!;

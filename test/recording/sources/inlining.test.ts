@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { record, report, scratchFolder, WORKLOADS } from '../../support/cli';
+import { DENSELY, record, report, scratchFolder, WORKLOADS } from '../../support/cli';
 import { UNLIKE_NODES } from '../../support/nodes';
 
 const [MAIN, MIX] = ['main.js', 'mix.js'].map((name) => join(WORKLOADS, 'inlined', name));
+const ROUNDS = '121';
 const LINES_WITH_CODE = {
   [MAIN]: [1, 3, 4, 5, 6, 7, 8, 9, 11, 12, 13],
   [MIX]: [16, 17, 18, 19, 20],
@@ -22,12 +23,14 @@ async function expectHeatInMix(profile: string) {
 
 describe('code inlined from another file', () => {
   it.each(UNLIKE_NODES)('gets its heat on Node $major', async ({ path }) => {
-    await expectHeatInMix(await record([path, MAIN], ['--collector', 'inspector']));
+    const flags = ['--collector', 'inspector', ...DENSELY];
+    await expectHeatInMix(await record([path, MAIN, ROUNDS], flags));
   });
 
   it("gets its heat in a profile from Node's own --cpu-prof", async () => {
     const cwd = scratchFolder();
-    execFileSync(process.execPath, ['--cpu-prof', '--cpu-prof-name=p.cpuprofile', MAIN], { cwd });
+    const flags = ['--cpu-prof', '--cpu-prof-name=p.cpuprofile', '--cpu-prof-interval=250'];
+    execFileSync(process.execPath, [...flags, MAIN, ROUNDS], { cwd });
     await expectHeatInMix(join(cwd, 'p.cpuprofile'));
   });
 });

@@ -5,7 +5,7 @@ import { report } from '../../support/cli';
 import { CORPUS, lacks } from '../../support/tools';
 import { leafName, sampleTotal, sums } from './support';
 
-describe.skipIf(lacks('corpus')).concurrent.each([
+describe.skipIf(lacks('corpus')).each([
   ['chrome-65.cpuprofile', 1, 29, { d: 28 }],
   ['node-10-head.cpuprofile', 1, 29, { d: 28 }],
   [

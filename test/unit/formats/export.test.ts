@@ -68,7 +68,7 @@ describe.each(['cpuprofile', 'pprof'] as const)('as %s', (format) => {
             `${file}:${line} ${selfSamples}`,
         )
         .sort();
-    const [before, after] = await Promise.all([run, path].map(linesOf));
+    const [before, after] = [await linesOf(run), await linesOf(path)];
     expect(before.join()).toContain('spin.js:4');
     expect(after).toEqual(before);
   });

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { readProfile } from '../../../src/formats/read-profile';
 import { InputError } from '../../../src/model/input-error';
 import { FunctionKind } from '../../../src/model/profile';
-import { heatline, report, ROOT, scratchFolder } from '../../support/cli';
+import { heatline, report, reportIn, ROOT, scratchFolder } from '../../support/cli';
 import { APP, callFrame, changedProfile, CLEAN_COUNTS, cleanProfile, fileOf } from './support';
 import { headProfile, leafLine, milliseconds, read, sums } from './support';
 import { tracksOf } from '../../support/tracks';
@@ -125,7 +125,7 @@ describe('time', () => {
       rows: [{ selfSamples: 60, selfMs: null }, { selfSamples: 30 }],
     });
     const { warnings } = await readProfile([path, fileOf(cleanProfile())]);
-    expect(warnings.join()).toMatch(/The samples of \d+-profile have no times/);
+    expect(warnings.join()).toMatch(/The samples of profile have no times/);
   });
 });
 
@@ -203,9 +203,9 @@ describe('the old head form', () => {
   });
 });
 
-describe.concurrent('heatline report', () => {
+describe('heatline report', () => {
   const rowsOf = async (content: unknown, view: string, cwd?: string) =>
-    (await report(fileOf(content), view, [], cwd)).rows;
+    (await (cwd ? reportIn(cwd, fileOf(content), view) : report(fileOf(content), view))).rows;
 
   test('counts recursion once, 20,000 calls deep', async () => {
     expect(await rowsOf(deepRecursion(20_000), 'functions')).toMatchObject([

@@ -54,10 +54,7 @@ export function changedProfile(change: (profile: ReturnType<typeof cleanProfile>
   return profile;
 }
 
-const folder = scratchFolder();
-let files = 0;
-
-export const newPath = (name = 'profile') => join(folder, `${files++}-${name}`);
+export const newPath = (name = 'profile') => join(scratchFolder(), name);
 
 /** Text and bytes are written as they are, and anything else as JSON. */
 export function fileOf(content: unknown, path = newPath()) {

@@ -3,15 +3,12 @@ import { spawn } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { isRunning, listWindowsProcesses } from '../../../src/record/processes/process-list';
+import * as processList from '../../../src/record/processes/process-list';
 import { endTree } from '../../../src/record/processes/process-tree';
 import { WindowsTree } from '../../../src/record/processes/windows-tree';
 import { scratchFolder } from '../../support/cli';
 
-vi.mock(import('../../../src/record/processes/process-list'), async (importOriginal) => ({
-  ...(await importOriginal()),
-  listWindowsProcesses: vi.fn(),
-}));
+const { isRunning } = processList;
 
 function startProcesses(count: number) {
   return Array.from({ length: count }, () => {
@@ -22,7 +19,7 @@ function startProcesses(count: number) {
 }
 
 function list(...rows: [pid: number, parentPid: number, startedAt: number][]) {
-  vi.mocked(listWindowsProcesses).mockResolvedValue(
+  vi.spyOn(processList, 'listWindowsProcesses').mockResolvedValue(
     rows.map(([pid, parentPid, startedAt]) => ({
       pid,
       parentPid,

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 
 const [folder] = vscode.workspace.workspaceFolders;
-const program = vscode.Uri.joinPath(folder.uri, 'split.js');
+const program = vscode.Uri.joinPath(folder.uri, 'spin.js');
 const extension = vscode.extensions.getExtension('heatline.heatline');
 
 /** Mocha's own timeout ends the wait. */
@@ -56,9 +56,9 @@ describe('the extension', () => {
 
     assert.deepEqual((await ended).body, { exitCode: 0, stopped: false });
     assert.equal(editor.document.isDirty, false);
-    await eventually(() => tabLabels().includes('Report: split.js'));
+    await eventually(() => tabLabels().includes('Report: spin.js'));
     await eventually(async () => (await lensTitles()).length > 0);
-    assert.deepEqual(readdirSync(folder.uri.fsPath), ['split.js']);
+    assert.deepEqual(readdirSync(folder.uri.fsPath), ['spin.js']);
 
     await vscode.commands.executeCommand('heatline.clearHeat');
     await eventually(async () => (await lensTitles()).length === 0);

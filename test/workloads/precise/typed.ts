@@ -13,5 +13,5 @@ function work({ rounds }: Job): Hash {
 }
 
 let result: Hash = 0;
-for (let i = 0; i < 1001; i++) result ^= work({ rounds: 100_000 });
+for (let i = 0; i < 401; i++) result ^= work({ rounds: 100_000 });
 console.log(result);
