@@ -10,7 +10,7 @@ import { launch, LONG, project, recorderWith } from './recorder/support';
 const USUAL_NODE = (NODES.find(({ major }) => major === 24) ?? NODES[0]).path;
 const SERVER = join(WORKLOADS, 'memory', 'leaking-server.js');
 const { recordIn, startRecord } = recorderWith('auto');
-/** Twice the usual number of ticks keeps chance well within the margins. */
+/** More ticks than usual keep chance well within the margins. */
 const ALLOCATIONS = ['--measure', 'allocations', '--interval', '500'];
 const RETAINED = ['--measure', 'retained'];
 

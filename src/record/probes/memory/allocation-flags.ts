@@ -1,7 +1,10 @@
 import type { RecordingOptions } from '../../launchers/launcher';
 
-/** Only about a tenth of the ticks fall in the heap sampler, so there must be more of them. */
-const TICKS_PER_INTERVAL = 5;
+/**
+ * Only about a tenth of the ticks fall in the heap sampler. Up to this rate, it is cheaper to get
+ * more of those by ticking faster than by sampling the heap more often.
+ */
+const TICKS_PER_INTERVAL = 10;
 const SHORTEST_INTERVAL_MICROSECONDS = 50;
 
 /** For V8's log, so that its ticks tell on which lines the heap sampler's bytes were allocated. */

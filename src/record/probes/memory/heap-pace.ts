@@ -42,7 +42,7 @@ export class RetainedPace implements HeapPace {
 }
 
 const LEAST_INTERVAL_BYTES = 8192;
-const FIRST_INTERVAL_BYTES = 12_288;
+const FIRST_INTERVAL_BYTES = 24_576;
 const INTERVAL_BYTES_WITHOUT_TICKS = 65_536;
 const MOST_INTERVAL_BYTES = 524_288;
 /** The sampler holds its samples until a reading, so this bounds its memory. */
@@ -51,10 +51,10 @@ const LONGEST_PERIOD_MS = 2000;
 const SAMPLE_MS = 0.004;
 const FRAME_MS = 0.0003;
 /** Lines come from the ticks that fall in the sampler, so it is given this share of the CPU time. */
-const SAMPLER_SHARE = 0.2;
+const SAMPLER_SHARE = 0.12;
 /** It gets more until the samples are enough to tell lines apart within a few points. */
-const EARLY_SAMPLER_SHARE = 0.4;
-const EARLY_SAMPLES = 200_000;
+const EARLY_SAMPLER_SHARE = 0.25;
+const EARLY_SAMPLES = 120_000;
 /** A longer interval is tried if objects too large for the present one have this share of the bytes. */
 const NOTABLE_LARGE_SHARE = 0.1;
 /** With fewer, a longer interval would leave too few ticks. */
