@@ -8,7 +8,8 @@ import { GENERATED_MARK } from './resolve/shown-scripts';
 import type { SourceFile } from './texts/source-file';
 import { LARGEST_PARSE } from './syntax/function-bodies';
 
-export type Problem = MapProblem | 'changed' | 'minified' | 'unparsed' | 'added' | 'ambiguous';
+export type Problem =
+  MapProblem | 'changed' | 'minified' | 'unparsed' | 'added' | 'ambiguous' | 'stores';
 
 const SENTENCES: Record<Problem, (files: string) => string> = {
   missing: (files) =>
@@ -27,6 +28,8 @@ const SENTENCES: Record<Problem, (files: string) => string> = {
     `Code in ${files} is too large to parse, with over ${LARGEST_PARSE / 1e6} MB in one scope, so its functions keep the names that they ran under and its long lines are shown by function only; profile the code before it is bundled.`,
   added: (files) =>
     `Code that a compiler added to ${files} is hot, such as the getters for imports under tsx or vitest; a bundled build may run without it.`,
+  stores: (lines) =>
+    `Many new objects are stored on ${lines}, and V8 can charge that work to another line of the function or of its caller, often the head of a loop, so their lines may be wrong; the precise collector tells it apart.`,
   ambiguous: (files) =>
     `Several files in the workspace match ${files}; choose one in the editor, or give --source-root RECORDED=LOCAL.`,
 };

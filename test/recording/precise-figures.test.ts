@@ -119,6 +119,7 @@ test.each([
   const elsewhere = rows.filter(({ line }) => line !== 3 && line !== 4);
   expect(sum(elsewhere, 'costPercent')).toBeLessThan(10);
   expect(warnings.join()).toContain('side paths of optimised code');
+  expect(warnings.join()).not.toContain('may be wrong');
 });
 
 test.each(NODES.filter(({ major }) => major === 26))(

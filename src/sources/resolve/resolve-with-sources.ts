@@ -2,10 +2,11 @@
 import { setImmediate } from 'node:timers/promises';
 import type { FrameIndex, Profile, Track } from '../../model/profile';
 import type { Progress } from '../../model/progress';
-import { withInferredCalls, type FunctionText } from '../inference/infer-calls';
+import { withInferredCalls, type FunctionText, type TextOf } from '../inference/infer-calls';
 import { Callees, type Module } from '../inlining/callees';
 import { TickPlacer } from '../inlining/tick-placer';
 import type { TextWithMap } from '../texts/text-with-map';
+import { hotStores } from './hot-stores';
 import { waitUnder } from './node-waits';
 import { isDependency, isJavaScriptFile, locationOfUrl } from '../paths/locations';
 import { ProfileRewriter } from './profile-rewriter';
@@ -74,9 +75,11 @@ export async function resolveWithSources(job: Resolution, progress: Progress): P
     }
   });
   const resolved = rewriter.build(newFunctions);
-  return hasCallersWithoutLines(profile)
-    ? withInferredCalls(resolved, (func) => textOf(rewriter.shownFunctions.at(func), outlines))
-    : resolved;
+  const textOfFunction: TextOf = (func) => textOf(rewriter.shownFunctions.at(func), outlines);
+  // In a live run, a store may have cooled since the last look.
+  texts.warnings.forget('stores');
+  hotStores(resolved, textOfFunction).forEach((line) => texts.warnings.add('stores', line));
+  return hasCallersWithoutLines(profile) ? withInferredCalls(resolved, textOfFunction) : resolved;
 }
 
 function textOf(func: ShownFunction | undefined, outlines: Outlines): FunctionText | undefined {

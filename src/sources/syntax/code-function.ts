@@ -41,6 +41,8 @@ export interface Contents {
   calledMethods: Set<string>;
   /** In no order. */
   calls: Call[];
+  /** The offsets of its assignments to a property or an element of what may be a new object. */
+  newObjectStores: number[];
   /** For each variable, the one that its first value was made from: `z` in `a = z.array()`. */
   madeFrom: Map<string, string>;
   /** By local name. */
@@ -76,6 +78,7 @@ export function emptyContents(): Contents {
     calledNames: new Set(),
     calledMethods: new Set(),
     calls: [],
+    newObjectStores: [],
     madeFrom: new Map(),
     imports: new Map(),
   };

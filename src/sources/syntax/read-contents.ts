@@ -6,6 +6,7 @@ import { emptyContents, type CodeFunction, type Contents } from './code-function
 import type { Body } from './function-bodies';
 import { namesOf, type NodePath } from './function-names';
 import { noteReferences } from './references';
+import { noteStore } from './stores';
 
 /** What `Source.marks` says of a character, once the code around it is parsed. */
 export const Mark = { Comment: 1, StatementStart: 2 } as const;
@@ -113,6 +114,7 @@ class Reader {
       } else {
         noteReferences(node, holder.contents);
         noteCalls(node, holder.contents, this.shift);
+        noteStore(node, holder.contents, this.shift);
       }
       for (const child of childrenOf(node)) {
         pending.push({ node: child, parent: visit, holder, func });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { DENSELY, record, report, scratchFolder, WORKLOADS } from '../../support/cli';
 import { UNLIKE_NODES } from '../../support/nodes';
+import { folderWith } from '../../unit/sources/support';
 
 const [MAIN, MIX] = ['main.js', 'mix.js'].map((name) => join(WORKLOADS, 'inlined', name));
 const ROUNDS = '121';
@@ -32,5 +33,27 @@ describe('code inlined from another file', () => {
     const flags = ['--cpu-prof', '--cpu-prof-name=p.cpuprofile', '--cpu-prof-interval=250'];
     execFileSync(process.execPath, [...flags, MAIN, ROUNDS], { cwd });
     await expectHeatInMix(join(cwd, 'p.cpuprofile'));
+  });
+});
+
+describe('a loop that stores in a long-lived array', () => {
+  async function warningsOf(value: string) {
+    const cwd = folderWith({
+      'main.js': `const ring = new Array(64).fill(null);
+        function fill() {
+          for (let i = 0; i < 5000; i++) {
+            ring[i & 63] = ${value};
+          }
+        }
+        for (let round = 0; round < 10000; round++) fill();`,
+    });
+    const flags = ['--collector', 'inspector', ...DENSELY];
+    const run = await record([process.execPath, 'main.js'], flags, { cwd });
+    return (await report(run, 'own-lines')).warnings.join();
+  }
+
+  it('is said to have doubtful lines under the inspector, if it stores new objects', async () => {
+    expect(await warningsOf('{ i }')).toMatch(/stored on main\.js:4, .* may be wrong/);
+    expect(await warningsOf('Math.abs(i)')).not.toContain('may be wrong');
   });
 });
