@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readProfile } from '../../src/formats/read-profile';
-import { WORKLOADS, record } from '../support/cli';
+import { heatline, record, WORKLOADS } from '../support/cli';
 import { NODES } from '../support/nodes';
 import { lacks } from '../support/tools';
+import { LONG, project, recorderWith, tmpEnv } from './recorder/support';
 
 const [NODE_24] = NODES.filter(({ major }) => major === 24);
 
@@ -17,6 +18,17 @@ test.skipIf(process.platform === 'win32')('only much compiling is said to be slo
     expect.stringContaining('compiles much code'),
   ]);
   expect(await warningsOf('precise', 'webassembly')).toEqual([]);
+});
+
+test.skipIf(process.platform === 'win32')('a recovered run says so too', async () => {
+  const program = join(WORKLOADS, 'kinds', 'eval.js');
+  const command = [process.execPath, '-r', program, '--eval', `setTimeout(() => {}, ${LONG})`];
+  const recording = recorderWith('precise').startRecord(project({}), command);
+  await recording.prints(/\d/);
+  recording.child.kill('SIGKILL');
+  await recording.ended;
+  await heatline(['recover'], { env: tmpEnv(recording.temporary) });
+  expect((await readProfile([recording.run])).warnings.join()).toContain('compiles much code');
 });
 
 test.skipIf(lacks('perf'))('perf, which has no VM states, notices much compiling too', async () => {

@@ -6,6 +6,7 @@ import { openRecording } from '../../formats/recording/open-recording';
 import { InputError } from '../../model/input-error';
 import type { Profile } from '../../model/profile';
 import { LAUNCHERS } from '../launchers/launchers';
+import { distortionWarnings } from '../logging/distortion';
 import { isRunningSince } from '../processes/process-list';
 import {
   FOLDER_PREFIX,
@@ -56,7 +57,7 @@ export async function recover(folder: RecordingFolder, output?: string): Promise
   const note = 'This run was recovered after its recorder had ended, so it may stop short.';
   await saveRun(
     { ...folder, manifest: { ...folder.manifest, output: target } },
-    { ...profile, warnings: [...profile.warnings, note] },
+    { ...profile, warnings: [...profile.warnings, ...distortionWarnings(profile), note] },
   );
   return target;
 }
