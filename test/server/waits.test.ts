@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, it } from 'vitest';
+import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { heatline, record, ROOT, scratchFolder } from '../support/cli';
 import { LanguageServer } from '../support/language-server';
 
@@ -58,6 +58,7 @@ it('finds the gain of asking once', async () => {
       '$&\n  const customers = await database.findCustomers(orders.map((it) => it.customerId));',
     );
   writeFileSync(program, mended);
+  onTestFinished(() => writeFileSync(program, example));
   const sides = ['--base', slow, '--head', await recordWaits()];
   const { stdout } = await heatline(['compare', ...sides, '--table', 'functions', '--json']);
   const { overall, rows } = JSON.parse(stdout);
