@@ -29,7 +29,7 @@ const SENTENCES: Record<Problem, (files: string) => string> = {
   added: (files) =>
     `Code that a compiler added to ${files} is hot, such as the getters for imports under tsx or vitest; a bundled build may run without it.`,
   stores: (lines) =>
-    `Many new objects are stored on ${lines}, and V8 can charge that work to another line of the function or of its caller, often the head of a loop, so their lines may be wrong; the precise collector tells it apart.`,
+    `Many new objects are stored on ${lines}, and V8 can charge that work to another line of the function or of its caller, often the head of a loop, so those lines' figures may be wrong; the precise collector tells it apart.`,
   ambiguous: (files) =>
     `Several files in the workspace match ${files}; choose one in the editor, or give --source-root RECORDED=LOCAL.`,
 };
