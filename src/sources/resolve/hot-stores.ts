@@ -9,7 +9,7 @@ import { FunctionKind, NONE, type Profile } from '../../model/profile';
 import type { FunctionText, TextOf } from '../inference/infer-calls';
 import { isDependency } from '../paths/locations';
 
-/** In loops that only store, the barrier took 3 to 12 times as long as the store's own line. */
+/** In loops that only store, the barrier took up to 14 times as long as the store's own line. */
 const HOT_SHARE = 0.02;
 /** In a short run, chance alone gives any line that share. */
 const FEWEST_SAMPLES = 10;
