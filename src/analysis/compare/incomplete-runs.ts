@@ -1,6 +1,5 @@
 /** A run that did not do all of its work looks faster, so its side gets no verdict. */
 import { SIGNAL_BASE } from '../../catalog/exit-codes';
-import { TIME_METRIC } from '../../model/profile';
 import { SIDES, type ComparedRun, type Side } from './sides';
 
 /** Those of SIGHUP, SIGINT and SIGTERM. */
@@ -33,7 +32,10 @@ export function faultOf(run: ComparedRun): string | undefined {
     return 'was recovered, and may stop short';
   }
   const tracks = measurements.flatMap((measurement) => measurement.tracks);
-  const isTimed = measurements[0].metrics[0].name === TIME_METRIC.name;
+  // A program may have no wait or page fault, but it cannot take no time.
+  const isTimed = measurements[0].metrics.some(
+    ({ reads, addsUp }) => reads === 'duration' && addsUp === 'sampled',
+  );
   return isTimed && tracks.every(({ samples }) => samples.length === 0)
     ? 'has no samples'
     : undefined;

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { simulate } from '../../../scripts/bench/compare-simulation';
 import { compareRuns, runOf } from '../../../src/engine/engine';
-import type { Metric, RunInfo } from '../../../src/model/profile';
+import { sampledMetric } from '../../../src/model/measurements';
+import { TIME_METRIC, type Metric, type RunInfo } from '../../../src/model/profile';
 import { verdictWord } from '../../../src/presentation/verdict-text';
 import { drawnProfile } from '../../support/drawn-profile';
 
@@ -183,6 +184,17 @@ describe('an incomplete run', () => {
       expect(change).toMatchObject({ verdict: 'same', conclusive: false });
     }
   });
+
+  it.each([TIME_METRIC, sampledMetric('cpu-clock', 'ms')])(
+    'is one without a sample of $name',
+    async (metric) => {
+      const { summary } = await compare(
+        [{ drawing: '900 a', metric }],
+        [{ drawing: '0 a', metric }],
+      );
+      expect(summary.withheld).toEqual(['The current run has no samples.']);
+    },
+  );
 
   it('is named among several, and can be compared on request', async () => {
     const base = ['3000 a', { drawing: '3010 a', run: { exitCode: 2 } }, '2990 a'];
