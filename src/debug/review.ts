@@ -6,7 +6,7 @@ import type { Review } from '../record/recording';
 
 const NOTHING_SAMPLED = 'No Node.js process was sampled.';
 
-/** A run without samples is not worth a row in the list. */
+/** A command that ran no Node.js program is not worth a row in the list. */
 export function reviewLaunch({ script }: LaunchAttributes, cwd: string): Review {
   return (profile, { exitCode, stopped }) => {
     if (profile.threads.length === 0) {

@@ -1,9 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { readProfile } from '../../src/formats/read-profile';
 import { report, ROOT, scratchFolder, start } from '../support/cli';
 import { AdapterClient } from '../support/debug-client';
 import { NODES } from '../support/nodes';
+import { lacks } from '../support/tools';
 
 const PATIENT = { timeout: 30_000 };
 const SPIN = `function spin(ms) { for (const end = Date.now() + ms; Date.now() < end; ); }\n`;
@@ -87,6 +89,21 @@ describe('launch', () => {
     });
     expect(failing.starts).toHaveLength(1);
   });
+
+  test.for(['auto', 'inspector', 'perf'])(
+    '%s keeps the run of a program that ends before its first sample',
+    async (collector, { skip }) => {
+      skip(collector === 'perf' && lacks('perf'));
+      const client = new AdapterClient();
+      const cwd = project({ 'app.js': '' });
+      const outcome = await client.runToEnd({ program: 'app.js', cwd, collector, interval: 5e5 });
+      expect(outcome).toEqual({ exitCode: 0, stopped: false });
+      expect(await readProfile([client.runPath()])).toMatchObject({
+        threads: [{ process: 'app.js' }],
+        warnings: [],
+      });
+    },
+  );
 
   test('says that breakpoints will not be hit', async () => {
     const client = new AdapterClient();

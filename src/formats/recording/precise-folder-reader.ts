@@ -71,6 +71,9 @@ export class PreciseFolderReader implements RecordingReader {
     if (endedAt !== undefined) {
       this.logs.endAt(endedAt);
     }
+    if (this.builder.threads.length === 0 && state.fallbacks.length === 0) {
+      this.logs.addUnsampledThread();
+    }
     if (this.logs.wasCutShort) {
       this.builder.warnOfLoss(DISK_FULL_WARNING);
     }

@@ -222,6 +222,7 @@ it.each([
   ['300 work@/app/node_modules/x/i.js', {}, 'in dependencies'],
   ['300 lint@/app/node_modules/x/i.js', { exitCode: 1 }, 'in dependencies'],
   ['20 load@node:m', {}, 'only 20 ms'],
+  ['0 load@node:m', {}, 'none at all'],
   ['20 load@node:m', { exitCode: 1 }, 'exit code 1'],
 ])('says why the user has no samples: %#', (drawing, run, reason) => {
   expect(viewsOf(drawing, { run }).view('summary', {}, {}).whyNoOwnCode).toContain(reason);

@@ -65,6 +65,9 @@ export function whyNoOwnCode(slice: Slice): string | null {
   if (profile.run.exitCode && profile.run.exitCode < 128 && hasHardlyRun) {
     return reason(`the program failed with exit code ${profile.run.exitCode}, so see its output`);
   }
+  if (totalSamples === 0) {
+    return reason('the run has none at all, so give the program more work or sample more often');
+  }
   if (totalSamples && idleSamples && idleSamples > totalSamples / 2) {
     return reason('the program was mostly waiting, so give it work while it is recorded');
   }

@@ -9,7 +9,7 @@ import { describeNode } from './describe-launch';
 import { isNoteOn, type FallbackNote } from './fallback-note';
 import { LogFile } from './log-file';
 import { recordedLogs, type RecordedLog } from './log-name';
-import type { LogReader } from '../log-reader';
+import { LOG_KNOWLEDGE, type LogReader } from '../log-reader';
 import { NativeSymbols } from '../native/native-symbols';
 import type { ThreadMark } from './thread-mark';
 
@@ -42,6 +42,8 @@ export class LogFolderReader {
   private readonly startersLogs = new Set<string>();
   private damagedInFinished = 0;
   private lastHeard: LogReader | undefined;
+  /** The first of the program's threads that had no sample. */
+  private unsampled: { info: Thread; code: CodeTracker } | undefined;
 
   constructor(
     private readonly folder: string,
@@ -100,6 +102,14 @@ export class LogFolderReader {
     this.lastHeard?.waitUntil(time);
   }
 
+  /** A program can end before its first sample. One thread then shows that it did run. */
+  addUnsampledThread(): void {
+    if (this.unsampled) {
+      describeNode(this.builder, this.unsampled.code);
+      this.builder.addThread(this.unsampled.info, LOG_KNOWLEDGE);
+    }
+  }
+
   private unfinishedLogs({ files }: FolderState): RecordedLog[] {
     return recordedLogs(files).filter(({ file }) => !this.finished.has(file));
   }
@@ -146,9 +156,12 @@ export class LogFolderReader {
     if (reader.hasSamples) {
       describeNode(this.builder, reader.log);
     }
-    await reader.publish(this.describeThread(log));
+    const info = this.describeThread(log);
+    await reader.publish(info);
     if (reader.isPublished) {
       reader.log.addOwnScripts();
+    } else if (reader.log.mark && !reader.listener) {
+      this.unsampled ??= { info, code: reader.log };
     }
   }
 

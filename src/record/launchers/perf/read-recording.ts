@@ -59,8 +59,11 @@ export async function readRecording(
       `perf lost ${lost} samples that came too fast, so the figures are too low; use a longer interval, or a period such as page-faults/period=10/.`,
     );
   }
-  if (processes.size === 0) {
+  const [first] = processes.values();
+  if (!first) {
     builder.warn(NOTHING_SAMPLED);
+  } else if (builder.threads.length === 0) {
+    first.addUnsampledThread();
   }
   // All events are one measurement, also where a thread had none of one kind.
   for (const { samples } of builder.threads) {

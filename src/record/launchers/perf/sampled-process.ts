@@ -62,11 +62,9 @@ export class SampledProcess {
     if (sample.time < thread.since) {
       return;
     }
-    const { builder, mark } = this;
-    const info = { name: thread.name, process: mark.process, pid: mark.pid };
-    thread.samples ??= builder.addThread(info, PERF_KNOWLEDGE, new SampleList('events')).samples;
+    thread.samples ??= this.addThread(thread.name);
     const { samples } = thread;
-    const place = thread.code?.placeOf(sample) ?? placeOfHelper(sample, builder);
+    const place = thread.code?.placeOf(sample) ?? placeOfHelper(sample, this.builder);
     const row = samples.add(place.stack, sample.time);
     samples.valuesOf(metric).set(row, value);
     if (place.entryPoint !== undefined) {
@@ -78,6 +76,16 @@ export class SampledProcess {
       samples.code.set(row, code);
       samples.codeOffset.set(row, sample.frames[0].address - place.running.start);
     }
+  }
+
+  /** A program can end before its first sample. Its main thread then shows that it did run. */
+  addUnsampledThread(): void {
+    this.addThread(this.mark.name);
+  }
+
+  private addThread(name: string): SampleList {
+    const info = { name, process: this.mark.process, pid: this.mark.pid };
+    return this.builder.addThread(info, PERF_KNOWLEDGE, new SampleList('events')).samples;
   }
 
   private threadOf(sample: PerfSample): SampledThread {
