@@ -7,12 +7,14 @@ import {
 } from '../../../src/formats/recording/precise-folder-reader';
 import { THREAD_MARK_PREFIX } from '../../../src/formats/v8-log/folder/thread-mark';
 import { scratchFolder } from '../../support/cli';
-import { bytesOf, NODE_24, script } from './support';
+import { bytesOf, NODE_24, script, tick } from './support';
 
 /** More than is read at once. */
 const MANY_BYTES = 5 << 20;
+/** As Node 24 numbers it. */
+const IDLE_STATE = 8;
 
-function longLog(isStarter: boolean) {
+function markRecord(isStarter = false) {
   const mark = {
     name: 'main',
     process: 'node',
@@ -22,18 +24,28 @@ function longLog(isStarter: boolean) {
     nodeVersion: 'v24.0.0',
     nodeFlags: [],
   };
-  return bytesOf([
-    NODE_24,
-    script(1, THREAD_MARK_PREFIX + JSON.stringify(mark), ''),
-    script(2, '/npm/cli.js', 'x'.repeat(MANY_BYTES)),
-  ]);
+  return script(1, THREAD_MARK_PREFIX + JSON.stringify(mark), '');
 }
 
-async function warningsOf(log: Buffer) {
+function longLog(isStarter: boolean) {
+  const filler = script(2, '/npm/cli.js', 'x'.repeat(MANY_BYTES));
+  return bytesOf([NODE_24, markRecord(isStarter), filler]);
+}
+
+function read(log: Buffer) {
   const folder = scratchFolder();
   writeFileSync(join(folder, 'isolate-0x1-42-1000.log'), log);
-  return (await new PreciseFolderReader(folder, ['time']).readToEnd({})).warnings;
+  return new PreciseFolderReader(folder, ['time']).readToEnd({});
 }
+
+const warningsOf = async (log: Buffer) => (await read(log)).warnings;
+
+test('a wait that begins before the first tick lasts from the start of the program', async () => {
+  const ticks = [tick(900, [0x100], IDLE_STATE), tick(901, [0x100]), tick(902, [0x100])];
+  const { measurements, warnings } = await read(bytesOf([NODE_24, markRecord(), ...ticks]));
+  expect([...measurements[0].tracks[0].samples.values[0]!]).toEqual([900, 1, 1]);
+  expect(warnings).toEqual([]);
+});
 
 test("a package manager's long log, which is left unread, is no sign of a full disk", async () => {
   expect(await warningsOf(longLog(true))).not.toContain(DISK_FULL_WARNING);

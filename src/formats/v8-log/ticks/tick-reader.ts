@@ -39,7 +39,7 @@ export class TickReader {
   /** When the thread started CPU profiles of its own, on the log's clock. */
   readonly silences: number[] = [];
   private readonly placeholders = new Map<PlaceholderKind, StackIndex>();
-  /** When the last tick was, unless it was idle. */
+  /** When the thread was last seen at work, unless it has been idle since. */
   private busyAt: number | undefined;
   private hasIdleTicks = false;
 
@@ -49,6 +49,8 @@ export class TickReader {
     private readonly clock: TickClock,
     symbols: NativeSymbols,
   ) {
+    // The mark counts as work, as a program can begin to wait before its first tick.
+    this.busyAt = log.mark && clock.origin + log.mark.logTime;
     this.stacks = new TickStacks(builder, log.codes);
     this.entryPoints = new EntryPoints(builder, this.samples, log.libraries, symbols);
   }
