@@ -35,8 +35,10 @@ test.skipIf(lacks('script'))(
 );
 
 test('a run of waits is explained by its waits, which are never shares', async () => {
+  // In a run of time, this much garbage collection would make allocations the next step.
+  const collects = 'data:text/javascript,for (let i = 0; i < 30; i++) gc();';
   const run = await record(
-    [process.execPath, join(WORKLOADS, 'waits.mjs')],
+    [process.execPath, '--expose-gc', '--import', collects, join(WORKLOADS, 'waits.mjs')],
     ['--measure', 'waits'],
   );
   const { waits, metric, next } = JSON.parse((await heatline(['explain', run, '--json'])).stdout);

@@ -106,6 +106,10 @@ function betterRecording(situation: Situation): NextStep | undefined {
       'Set NODE_ENV to "production", unless these are tests, and record again to see what a deployed program spends.';
     return record(why, measureFlags(metrics));
   }
+  // What follows is about time, which a run of waits was not recorded for.
+  if (metrics.some(({ isWaiting }) => isWaiting)) {
+    return undefined;
+  }
   const offer = summary.offers.at(0);
   if (offer) {
     return record(offer.sentence, ['--measure', offer.measure]);
@@ -114,20 +118,17 @@ function betterRecording(situation: Situation): NextStep | undefined {
     const why = `The program waited for ${timeText(idleMs)}, which is more than any line of yours cost. See what it waited for.`;
     return record(why, ['--measure', 'waits']);
   }
-  // The gaps are those of time, which a run of waits was not recorded for.
-  const mayImprove =
-    run.fallbackReason === undefined && !metrics.some(({ isWaiting }) => isWaiting);
-  if (mayImprove && summary.gaps.some((gap) => gap.wantsPrecise)) {
+  if (run.fallbackReason === undefined && summary.gaps.some((gap) => gap.wantsPrecise)) {
     const flags = ['--collector', 'precise', ...measureFlags(metrics)];
     return record('The precise collector can place what has no line here.', flags);
   }
   return undefined;
 }
 
-function waitingOutweighsCode({ metrics, summary, top, idleMs }: Situation): boolean {
+function waitingOutweighsCode({ summary, top, idleMs }: Situation): boolean {
   const shareToPass = Math.max(top?.share ?? 0, WORTH_MEASURING_IDLE);
   const msToPass = Math.max(shareToPass * summary.basis.busyValue, SHORTEST_IDLE_MS);
-  return idleMs > msToPass && !metrics.some(({ isWaiting }) => isWaiting);
+  return idleMs > msToPass;
 }
 
 /** The command of a single test works only with the variables that the editor gave it. */
