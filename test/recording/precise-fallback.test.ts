@@ -92,11 +92,11 @@ describe.skipIf(isWindows)('the default collector', () => {
     // A helper that waits for its own answer holds the program up for six seconds.
     if (Date.now() - asked > 5500) console.log('stalled');
     const hot = new Function('return function during(end) { while (Date.now() < end); }')();
-    hot(Date.now() + 200);
+    hot(Date.now() + 400);
     session.post('Profiler.stop', (_, { profile }) =>
       console.log(profile.nodes.some(({ callFrame }) => callFrame.functionName === 'during')));
     session.disconnect();
-    hot(Date.now() + 200);`;
+    hot(Date.now() + 400);`;
 
   test.each([process.execPath, NEWEST])(
     'hands over at a CPU profile of the program on %s',
@@ -107,7 +107,8 @@ describe.skipIf(isWindows)('the default collector', () => {
       expect(profile.run.fallbackReason).toMatch(/took over in main\.js, .*CPU profile/);
       expect(threadsOf(profile)).toEqual(['main.js main every-frame', 'main.js main line-totals']);
       expect(msIn(profile, 'before')).toBeGreaterThan(30);
-      expect(msIn(profile, 'during')).toBeGreaterThan(250);
+      // More than either half, within the program's profile and after it.
+      expect(msIn(profile, 'during')).toBeGreaterThan(450);
     },
   );
 
@@ -127,11 +128,11 @@ describe.skipIf(isWindows)('the default collector', () => {
       'main.js': `
         const { Worker, isMainThread } = require('node:worker_threads');
         console.profile('check,out ☃');
-        work('first', 60);
+        work('first', 150);
         console.profile();
-        work('both', 60);
+        work('both', 150);
         console.profileEnd('check,out ☃');
-        work('second', 60);
+        work('second', 150);
         console.profileEnd();
         console.profileEnd();
         console.profile('never ended');
@@ -141,10 +142,11 @@ describe.skipIf(isWindows)('the default collector', () => {
       NODE_V8_COVERAGE: project({}),
     });
     expect(profile.run.fallbackReason).toBeUndefined();
+    // V8 dates a tick when it logs it, so on a busy machine some land in the next region.
     const ran = profile.measurements[0].regions.map(({ title, thread, samples }) => [
       title,
       thread,
-      ['first', 'both', 'second'].filter((name) => msIn(profile, name, [samples]) > 15),
+      ['first', 'both', 'second'].filter((name) => msIn(profile, name, [samples]) > 70),
     ]);
     expect(ran).toEqual(
       [0, 1].flatMap((thread) => [

@@ -66,7 +66,7 @@ describe.each(TWO_NODES)('on Node $major', ({ path: node }) => {
 
 describe.each(NODES)('on Node $major', ({ path: node }) => {
   test('lines have self and total time', async () => {
-    const run = await precise([node, join(WORKLOADS, 'split.js'), '301'], DENSELY);
+    const run = await precise([node, join(WORKLOADS, 'split.js'), '601'], DENSELY);
     const { rows } = await report(run, 'lines');
     expectWithin(5, shares(rows, 'split.js', [4, 5, 6]), [10, 30, 60]);
     expectWithin(5, shares(rows, 'split.js', [11, 12], 'totalSamples'), [25, 75]);

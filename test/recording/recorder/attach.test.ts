@@ -45,7 +45,7 @@ describe.each(TWO_NODES)('on Node $major', ({ path: node }) => {
       'main.js': `
         const { Worker } = require('node:worker_threads');
         const idler = new Worker('setInterval(() => {}, 100)', { eval: true });
-        new Worker('./short.js').on('exit', () => { idler.unref(); work('lastWork', 80); });
+        new Worker('./short.js').on('exit', () => { idler.unref(); work('lastWork', 160); });
         process.exitCode = 5;`,
       'short.js': `work('inWorker', 400);`,
     });

@@ -182,8 +182,9 @@ test.skipIf(isWindows)('a suspension is no heat, and a call that blocks is', asy
     'main.js': `
       const { execSync, spawn } = require('node:child_process');
       (function blocked() { execSync('sleep 0.6'); })();
-      spawn('sh', ['-c', 'sleep 0.1; kill -STOP $PPID; sleep 2; kill -CONT $PPID']);
-      work('suspended', 2300);`,
+      spawn('sh', ['-c', 'sleep 0.1; kill -STOP $PPID; sleep 2; kill -CONT $PPID; touch resumed']);
+      while (!require('node:fs').existsSync('resumed')) work('suspended', 10);
+      work('suspended', 50);`,
   });
   const { profile } = await recordIn(cwd, ['node', 'main.js']);
   expect(msIn(profile, 'blocked')).toBeGreaterThan(400);

@@ -15,23 +15,23 @@ import {
 
 /** Each does `lastWork` just before it ends, sooner than any periodic chunk could save it. */
 const ENDINGS = {
-  'the end of its work': `console.log('out'); console.error('err'); work('lastWork', 80);`,
-  'process.exit': `setImmediate(() => { work('lastWork', 80); process.exit(7); });`,
-  'an uncaught error': `work('lastWork', 80); require('./thrower.js');`,
+  'the end of its work': `console.log('out'); console.error('err'); work('lastWork', 160);`,
+  'process.exit': `setImmediate(() => { work('lastWork', 160); process.exit(7); });`,
+  'an uncaught error': `work('lastWork', 160); require('./thrower.js');`,
   'an exit listener that exits again': `
     process.removeAllListeners('exit');
-    process.on('exit', () => { work('lastWork', 80); process.exit(9); });`,
+    process.on('exit', () => { work('lastWork', 160); process.exit(9); });`,
   'a failing uncaughtException listener': `
-    process.on('uncaughtException', () => { work('lastWork', 80); throw 'again'; });
+    process.on('uncaughtException', () => { work('lastWork', 160); throw 'again'; });
     throw 'first';`,
   'work in a wrapper of process.emit, as signal-exit does': `
     const emit = process.emit;
     process.emit = function (...args) {
       const result = emit.apply(this, args);
-      if (args[0] === 'exit') work('lastWork', 80);
+      if (args[0] === 'exit') work('lastWork', 160);
       return result;
     };`,
-  'a signal to itself': `work('lastWork', 80); process.kill(process.pid, 'SIGTERM'); work('x', 5000);`,
+  'a signal to itself': `work('lastWork', 160); process.kill(process.pid, 'SIGTERM'); work('x', 5000);`,
 };
 
 describe.each(RECORDERS)('under $collector on Node $major', ({ path: node, recordIn }) => {

@@ -51,7 +51,7 @@ const chain = sleep(2)
 await slowly();
 try { await sleep(2).then(() => { throw 1; }); } catch {}
 await chain;
-setTimeout(() => work('holder', 80)); const start = performance.now();
+setTimeout(() => work('holder', 130)); const start = performance.now();
 await sleep(250);
 console.log(performance.now() - start);
 `;

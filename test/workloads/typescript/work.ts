@@ -20,7 +20,7 @@ export function splitWork({ rounds, seed }: Job): Result {
 
 /** A fixed amount of work: a clock would also count what other threads and processes do. */
 export function runJobs(): Result {
-  const jobs = 1300;
+  const jobs = 3000;
   const seeds: number[] = [1, 2, 3];
   let result = 0;
   for (let job = 0; job < jobs; job++) {
