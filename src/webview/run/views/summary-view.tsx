@@ -41,14 +41,16 @@ export function SummaryView(): VNode {
             {!isByFunction && <CostSummary ownLines={summary.ownLines} />}
             <BlockedLoop />
             <Rankings summary={summary} />
-            <Section title="By category">
-              <Breakdown
-                figures={summary.categories}
-                basis={summary.basis}
-                legendOf={categoryLegend}
-              />
-            </Section>
-            {!isMemory && (
+            {summary.categories.some(({ value }) => value > 0) && (
+              <Section title="By category">
+                <Breakdown
+                  figures={summary.categories}
+                  basis={summary.basis}
+                  legendOf={categoryLegend}
+                />
+              </Section>
+            )}
+            {!isMemory && summary.states.length > 0 && (
               <Section title="By VM state">
                 <Breakdown figures={summary.states} basis={summary.basis} legendOf={stateLegend} />
                 {!knows.vmStates && (
