@@ -10,6 +10,11 @@ export function sampledMetric(name: string, unit: Metric['unit']): Metric {
   return { name, unit, addsUp: 'sampled', reads: READINGS[unit] };
 }
 
+/** A program may have no wait or page fault, but it cannot take no time. */
+export function isSampledTime({ reads, addsUp }: Metric): boolean {
+  return reads === 'duration' && addsUp === 'sampled';
+}
+
 export const ALLOCATED_METRIC = sampledMetric('allocated', 'bytes');
 export const RETAINED_METRIC = sampledMetric('retained', 'bytes');
 

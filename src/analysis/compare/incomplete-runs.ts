@@ -1,5 +1,6 @@
 /** A run that did not do all of its work looks faster, so its side gets no verdict. */
 import { SIGNAL_BASE } from '../../catalog/exit-codes';
+import { isSampledTime } from '../../model/measurements';
 import { SIDES, type ComparedRun, type Side } from './sides';
 
 /** Those of SIGHUP, SIGINT and SIGTERM. */
@@ -32,10 +33,7 @@ export function faultOf(run: ComparedRun): string | undefined {
     return 'was recovered, and may stop short';
   }
   const tracks = measurements.flatMap((measurement) => measurement.tracks);
-  // A program may have no wait or page fault, but it cannot take no time.
-  const isTimed = measurements[0].metrics.some(
-    ({ reads, addsUp }) => reads === 'duration' && addsUp === 'sampled',
-  );
+  const isTimed = measurements[0].metrics.some(isSampledTime);
   return isTimed && tracks.every(({ samples }) => samples.length === 0)
     ? 'has no samples'
     : undefined;

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { ProfileViews } from '../../../src/analysis/profile-views';
 import { selectedProfile } from '../../../src/analysis/slice/selected-profile';
+import { sampledMetric } from '../../../src/model/measurements';
 import { drawnProfile, type DrawingOptions } from '../../support/drawn-profile';
 
 const viewsOf = (drawing: string, options?: DrawingOptions) =>
@@ -226,4 +227,12 @@ it.each([
   ['20 load@node:m', { exitCode: 1 }, 'exit code 1'],
 ])('says why the user has no samples: %#', (drawing, run, reason) => {
   expect(viewsOf(drawing, { run }).view('summary', {}, {}).whyNoOwnCode).toContain(reason);
+});
+
+it('does not ask for more work where a program just had none of an event', () => {
+  const profile = drawnProfile('0 main');
+  profile.measurements[0].metrics = [sampledMetric('major-faults', 'count')];
+  expect(new ProfileViews(profile).view('summary', {}, {}).whyNoOwnCode).toMatch(
+    /the metric major-faults has none in this run\.$/,
+  );
 });

@@ -1,5 +1,6 @@
 /** Why the lines that have heat may not be what the user expects. */
 import { CATEGORIES } from '../../../model/categories';
+import { isSampledTime } from '../../../model/measurements';
 import { allGaps, costGaps, gapFigures, selfGaps } from '../lines/line-gaps';
 import { categoryOfProgram } from '../lines/lines';
 import { hasTimeRange } from '../../slice/sample-spans';
@@ -66,7 +67,9 @@ export function whyNoOwnCode(slice: Slice): string | null {
     return reason(`the program failed with exit code ${profile.run.exitCode}, so see its output`);
   }
   if (totalSamples === 0) {
-    return reason('the run has none at all, so give the program more work or sample more often');
+    return isSampledTime(slice.metric)
+      ? reason('the run has none at all, so give the program more work or sample more often')
+      : reason(`the metric ${slice.metric.name} has none in this run`);
   }
   if (totalSamples && idleSamples && idleSamples > totalSamples / 2) {
     return reason('the program was mostly waiting, so give it work while it is recorded');
