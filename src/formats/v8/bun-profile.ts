@@ -14,7 +14,7 @@ export function isFromBun({ callFrames, startTime }: V8Profile): boolean {
   const isNamed = (name: string): boolean =>
     callFrames.some(({ functionName }) => functionName === name);
   if (isNamed(MODULE_NAME) || callFrames.some(({ url }) => BUN_SCRIPT.test(url))) {
-    // Heatline's export of such a profile starts at 0, and needs no mending.
+    // Heatline's export of such a profile needs no mending. It starts at 0, marked or not.
     return startTime !== 0;
   }
   return (startTime ?? 0) > EARLIEST_DATE && !isNamed(PROGRAM_NAME);

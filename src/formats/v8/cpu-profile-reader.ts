@@ -7,7 +7,7 @@ import { checkSampleCount } from '../limits';
 import { readHeadTree } from './head-tree';
 import { NodeReader } from './node-reader';
 import { PlainNodeReader } from './plain-nodes';
-import { V8Profile } from './v8-profile';
+import { EXPORT_KEY, V8Profile } from './v8-profile';
 
 const CACHE_BITS = 16;
 const MICROSECONDS_PER_SECOND = 1e6;
@@ -64,6 +64,10 @@ export class CpuProfileReader {
       case 'startTime':
       case 'endTime':
         profile[key] = await stream.step(() => (json.takeNull() ? undefined : json.number()));
+        return true;
+      case EXPORT_KEY:
+        profile.isExport = true;
+        await stream.step(() => json.skipValue());
         return true;
       default:
         return false;

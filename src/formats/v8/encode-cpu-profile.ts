@@ -5,6 +5,7 @@ import { checkSampleCount } from '../limits';
 import { NO_SCRIPT_ID, ROOT_NAME, type CallFrame } from './call-frame';
 import { ExportedTree, ROOT_ID, samplesInRow } from './exported-tree';
 import { blankCallFrame } from './node-reader';
+import { EXPORT_KEY } from './v8-profile';
 
 const ELEMENTS_PER_PART = 10_000;
 
@@ -29,6 +30,7 @@ export function* encodeCpuProfile(profile: Profile, measurement: Measurement): G
   checkSampleCount([...tree.hits.values()].reduce((sum, hits) => sum + hits, 0));
   yield '{"nodes":';
   yield* jsonArray(nodesOf(tree, profile));
+  yield `,"${EXPORT_KEY}":true`;
 
   const time = measurement.metrics.findIndex(({ unit }) => unit === 'ms');
   if (!measurement.tracks.some(({ samples }) => samples.values[time])) {

@@ -122,7 +122,9 @@ async function addThread(
     thread.knows = knowledge({ positions: 'leaf' });
   }
   let texts: Map<string, string> | undefined;
-  if (isFromBun(profile)) {
+  if (profile.isExport) {
+    thread.knows = { ...thread.knows, rawTicks: false };
+  } else if (isFromBun(profile)) {
     mendBunProfile(profile, builder);
     thread.knows = knowledge({ positions: 'function' });
     thread.samples.skipsWaits = true;

@@ -5,6 +5,9 @@ import type { CallFrame } from './call-frame';
 /** In `parentId`: the node names no parent. */
 export const NO_ID = -0x80000000;
 
+/** The member that marks a `.cpuprofile` as Heatline's export. */
+export const EXPORT_KEY = 'heatlineExport';
+
 /**
  * One thread's profile in V8's own terms, as columns. Every V8 format is read into this, and
  * nothing in it has been checked yet.
@@ -34,6 +37,9 @@ export class V8Profile {
   /** Microseconds, as the deltas are. */
   startTime: number | undefined;
   endTime: number | undefined;
+
+  /** The lines of Heatline's export have been repaired, and a second repair would spoil them. */
+  isExport = false;
 
   get hasSamples(): boolean {
     return this.sampleNodeId.length > 0 || this.hits > 0;

@@ -1,6 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { generateProfile } from '../../../scripts/bench/generate-profile';
 import { writeCsv } from '../../../src/formats/csv/write-csv';
@@ -10,8 +11,8 @@ import type { Profile } from '../../../src/model/profile';
 import { heatline, record, report } from '../../support/cli';
 import { GO, lacks } from '../../support/tools';
 import { fullProfile } from './full-profile';
-import { changedProfile, cleanProfile, describeStack, fileOf, leafLine } from './support';
-import { leafName, milliseconds, newPath, read, sums, traceEvents } from './support';
+import { callFrame, changedProfile, cleanProfile, describeStack, fileOf } from './support';
+import { leafLine, leafName, milliseconds, newPath, read, sums, traceEvents } from './support';
 import { tracksOf } from '../../support/tracks';
 
 async function exported(profile: Profile, format: 'cpuprofile' | 'pprof') {
@@ -71,6 +72,27 @@ describe.each(['cpuprofile', 'pprof'] as const)('as %s', (format) => {
     const [before, after] = [await linesOf(run), await linesOf(path)];
     expect(before.join()).toContain('spin.js:4');
     expect(after).toEqual(before);
+  });
+
+  test('a line that would be doubted in raw ticks comes back', async () => {
+    const source = 'function spin(n) {\n  for (let i = 0; i < n; i++);\n}\n';
+    const url = pathToFileURL(fileOf(source, newPath('spin.js'))).href;
+    const root = { id: 1, callFrame: callFrame('(root)'), children: [2] };
+    const spin = { id: 2, callFrame: { ...callFrame('spin', 0, url), columnNumber: 13 } };
+    // With `lines`, each sample has a line of its own, as in a trace.
+    const times = { startTime: 1, endTime: 3001, timeDeltas: [0, 1000, 1000] };
+    const original = fileOf({
+      nodes: [root, spin],
+      samples: [2, 2, 2],
+      lines: [1, 2, 2],
+      ...times,
+    });
+    const path = newPath();
+    await heatline(['export', original, '--format', format, '-o', path]);
+    expect((await report(path, 'lines')).rows).toMatchObject([
+      { line: 2, selfSamples: 2 },
+      { line: 1, selfSamples: 1 },
+    ]);
   });
 
   test('the CLI exports the selection', async () => {

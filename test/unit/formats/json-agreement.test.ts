@@ -88,13 +88,13 @@ async function readStreaming(chunks: AsyncIterable<Uint8Array>) {
 }
 
 /** Equal call frames may share a row, so each node gets its own here. */
-function contentOf({ callFrames, callFrame, startTime, endTime, ...columns }: V8Profile) {
+function contentOf({ callFrames, callFrame, startTime, endTime, isExport, ...columns }: V8Profile) {
   const frames = [...callFrame.toArray()].map((row) => {
     const { functionName, scriptId, url, lineNumber, columnNumber } = callFrames[row];
     return [functionName, scriptId, url, lineNumber, columnNumber];
   });
   const arrays = Object.entries(columns).map(([name, column]) => [name, column.toArray()]);
-  return { frames, startTime, endTime, ...Object.fromEntries(arrays) };
+  return { frames, startTime, endTime, isExport, ...Object.fromEntries(arrays) };
 }
 
 const integer = fc.oneof(fc.nat(20), fc.nat(20_000), fc.integer());
