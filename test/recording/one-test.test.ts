@@ -35,8 +35,8 @@ const HAVE_TABLES: TestRunner[] = ['jest', 'vitest'];
 
 function testFile(runner: TestRunner) {
   const table = HAVE_TABLES.includes(runner)
-    ? "it.each([1, 2])('adds %i', (n: number) => work(`row ${n}`, 20));"
-    : 'for (const n of [1, 2]) it(`adds ${n}`, () => work(`row ${n}`, 20));';
+    ? "it.each([1, 2])('adds %i', (n: number) => work(`row ${n}`, 40));"
+    : 'for (const n of [1, 2]) it(`adds ${n}`, () => work(`row ${n}`, 40));';
   return `import { execFileSync } from 'node:child_process';
 import { work } from '../work.cjs';
 ${IMPORTS[runner]}
@@ -58,7 +58,7 @@ describe('cart rows', () => {
 describe('cart rows again', () => {
   it('sums [a] (b)', () => work('other suite'));
 });
-it('fails', () => { work('fails', 20); throw new Error('no'); });
+it('fails', () => { work('fails', 80); throw new Error('no'); });
 it('never ends', () => { work('never ends'); for (;;) work('more', 50); });
 if (work.length > 5) it('is left out', () => work('left out'));
 `;
@@ -118,17 +118,21 @@ function logIn(folder: string): { label: string; ms: number; setting?: string }[
   return lines.map((line) => JSON.parse(line));
 }
 
-/** The test's time holds the work that is its own, and none of the rest or of the runner's start. */
+/**
+ * The test's time holds the work that is its own, and none of the rest or of the runner's start.
+ * Samples are counted, not weighed: on a busy machine, one at the edge can last as long as ten.
+ */
 async function expectOwnTime(client: AdapterClient, leastMs: number) {
   const run = await openRun([client.runPath()], { workspaceFolders: [] });
   const testTime = run.view('overview', {}, {}).run.testTime!;
   const [inTest, inRun] = [testTime, {}].map((selection) => {
     const { rows } = run.view('functions', selection, { limit: 1e6 });
     const ofWork = rows.filter(({ file }) => file?.endsWith('work.cjs'));
-    const ms = (wanted: string) => ofWork.find(({ name }) => name === wanted)?.total?.value ?? 0;
+    const samplesIn = (wanted: string) =>
+      ofWork.find(({ name }) => name === wanted)?.total?.samples ?? 0;
     const ofRunner = rows.filter(({ category }) => category === 'dependency');
-    const runner = ofRunner.reduce((sum, { self }) => sum + self.value, 0);
-    return { own: ms('own'), other: ms('other'), runner };
+    const runner = ofRunner.reduce((sum, { self }) => sum + self.samples, 0);
+    return { own: samplesIn('own'), other: samplesIn('other'), runner };
   });
   expect(testTime.toMs - testTime.fromMs).toBeGreaterThan(leastMs * 0.9);
   expect(inTest.own).toBeGreaterThan(inRun.own * 0.8);
@@ -163,7 +167,7 @@ describe.for(TEST_RUNNERS)('%s', (runner) => {
     expect(outcome, output).toEqual({ exitCode: 0, stopped: false });
     const ofTests = ran().filter(({ label }) => !['loading', 'set-up'].includes(label));
     expect(labelsOf(ofTests)).toEqual(['own set-up', 'row 1', 'row 2', 'beside the table']);
-    await expectOwnTime(client, 120);
+    await expectOwnTime(client, 160);
   });
 });
 
@@ -171,7 +175,7 @@ test.for(HAVE_TABLES)('%s runs the rows of a table, under the inspector', async 
   const program = monorepo(runner);
   const { client, ran } = await profile(program, 'adds', 'row', { collector: 'inspector' });
   expect(labelsOf(ran()).filter((label) => /row|table/.test(label))).toEqual(['row 1', 'row 2']);
-  await expectOwnTime(client, 40);
+  await expectOwnTime(client, 80);
 });
 
 describe('a test', () => {
@@ -180,7 +184,7 @@ describe('a test', () => {
   test('that fails keeps its time', async () => {
     const { client, outcome } = await profile(program, 'fails', 'fails');
     expect(outcome.exitCode).toBe(1);
-    await expectOwnTime(client, 20);
+    await expectOwnTime(client, 80);
   });
 
   test('that does not run leaves no run, and says so', async () => {
@@ -207,12 +211,12 @@ test('a subtest of node:test runs without those beside it', async () => {
     test('outer', async (t) => {
       work('outer', 60);
       await t.test('first', () => work('first'));
-      await t.test('second', () => work('second', 40));
+      await t.test('second', () => work('second', 80));
     });`,
   );
   const { client, ran } = await profile(program, 'second', 'second', {
     runtimeExecutable: newer.path,
   });
   expect(labelsOf(ran())).toEqual(['outer', 'second']);
-  await expectOwnTime(client, 40);
+  await expectOwnTime(client, 80);
 });
