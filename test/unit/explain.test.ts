@@ -117,6 +117,23 @@ test('cost without a line is listed by function', async () => {
   expect(json.unplaced).toMatchObject([{ line: 7, costPercent: 90 }]);
 });
 
+test.each([
+  ['0 main:2', [], 'heatline record --interval 100 -- node x.js'],
+  ['20 main:2', ['--from', '50'], 'heatline report'],
+])(
+  'only a run that is empty as a whole leads to denser samples: %j',
+  async (drawing, flags, next) => {
+    const run = {
+      collector: 'precise',
+      command: ['node', 'x.js'],
+      nodeVersion: 'v24.1.0',
+      intervalMicroseconds: 1000,
+    };
+    const { json } = await explained(drawnProfile(drawing, { run }), flags);
+    expect(json.next.command.join(' ')).toContain(next);
+  },
+);
+
 test('a run with no own line leads to its call tree', async () => {
   const { json } = await explained(drawnProfile(`300 parse:1@${ZOD}`));
   expect(json.warnings).toEqual([expect.stringContaining('the work was done in dependencies')]);

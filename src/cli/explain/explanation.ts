@@ -78,6 +78,7 @@ export function explanationOf(run: Run, paths: string[], flags: SelectionFlags):
       run: overview.run,
       metrics,
       summary,
+      isEmpty: basis.totalSamples === 0 && run.view('summary', {}, {}).basis.totalSamples === 0,
       top,
       metric: basis.metric.name,
       durationMs: overview.durationMs,

@@ -25,6 +25,8 @@ export interface Situation {
   run: RunInfo;
   metrics: Metric[];
   summary: Summary;
+  /** The whole run has no sample, whatever is selected. */
+  isEmpty: boolean;
   top: Suspect | undefined;
   /** The one that the summary is in. */
   metric: string;
@@ -41,6 +43,7 @@ const WORTH_CHANGING_SHARE = 0.05;
 const SHORTEST_IDLE_MS = 250;
 /** As a part of the busy time. */
 const WORTH_MEASURING_IDLE = 1 / 3;
+const SHORT_INTERVAL_MICROSECONDS = 100;
 
 export function nextStep(situation: Situation): NextStep {
   const { paths, run, metrics, top, flags } = situation;
@@ -110,6 +113,10 @@ function betterRecording(situation: Situation): NextStep | undefined {
   if (metrics.some(({ isWaiting }) => isWaiting)) {
     return undefined;
   }
+  if (endedBeforeFirstSample(situation)) {
+    const flags = ['--interval', String(SHORT_INTERVAL_MICROSECONDS), ...measureFlags(metrics)];
+    return record('The program ended before the first sample, so sample more often.', flags);
+  }
   const offer = summary.offers.at(0);
   if (offer) {
     return record(offer.sentence, ['--measure', offer.measure]);
@@ -123,6 +130,12 @@ function betterRecording(situation: Situation): NextStep | undefined {
     return record('The precise collector can place what has no line here.', flags);
   }
   return undefined;
+}
+
+function endedBeforeFirstSample({ run, summary, isEmpty }: Situation): boolean {
+  const ranWell = run.nodeVersion !== undefined && !run.exitCode;
+  const wasSparse = (run.intervalMicroseconds ?? 0) > SHORT_INTERVAL_MICROSECONDS;
+  return isEmpty && ranWell && wasSparse && summary.basis.metric.reads === 'duration';
 }
 
 function waitingOutweighsCode({ summary, top, idleMs }: Situation): boolean {
