@@ -7,7 +7,10 @@ import { CLI, heatline, scratchFolder, start } from '../support/cli';
 
 const isWindows = process.platform === 'win32';
 
-/** Goes by the clock, so that a busy machine does not stretch it. */
+/**
+ * Goes by the clock, so that a busy machine does not stretch it. A short one can fall in a pause of
+ * the sampler, and a run without samples ends the comparison.
+ */
 const work = (ms: number) => `function work() {
   for (const end = performance.now() + ${ms}; performance.now() < end; ) for (let i = 0; i < 1e4; i++);
 }
@@ -15,7 +18,7 @@ work();
 `;
 /** Notes which version ran, in a file outside the project. */
 const signs = (version: string) =>
-  `require('node:fs').appendFileSync(process.env.LOG, '${version}\\n');\n${work(20)}`;
+  `require('node:fs').appendFileSync(process.env.LOG, '${version}\\n');\n${work(80)}`;
 
 function write(folder: string, files: Record<string, string>) {
   for (const [name, text] of Object.entries(files)) {
@@ -162,7 +165,7 @@ describe('each side runs its own code', () => {
   });
 
   test('or the comparison is refused: a path to the working tree in the code', async () => {
-    const project = repository({ 'app.js': 'require(atob(process.env.LIB));', 'lib.js': work(50) });
+    const project = repository({ 'app.js': 'require(atob(process.env.LIB));', 'lib.js': work(80) });
     const LIB = btoa(join(project.cwd, 'lib.js'));
     const { status, stderr } = await project.compare(HEAD, undefined, { LIB });
     expect(status).toBe(2);
@@ -174,7 +177,7 @@ describe('each side runs its own code', () => {
     const project = repository({
       'app.js': 'require(process.env.OUT);',
       'build.js': "require('node:fs').copyFileSync('lib.js', process.env.OUT);",
-      'lib.js': work(50),
+      'lib.js': work(80),
     });
     const flags = [...HEAD, '--prepare', 'node build.js'];
     const { status, stderr } = await project.compare(flags, undefined, { OUT });
@@ -185,7 +188,7 @@ describe('each side runs its own code', () => {
 
 describe.skipIf(isWindows)('writes nothing through a link that leads out of the project', () => {
   test('where a committed folder has become one', async () => {
-    const project = repository({ 'app.js': work(20), 'vendor/lib.js': '// Precious.' });
+    const project = repository({ 'app.js': work(80), 'vendor/lib.js': '// Precious.' });
     const outside = join(scratchFolder(), 'vendor');
     renameSync(join(project.cwd, 'vendor'), outside);
     symlinkSync(outside, join(project.cwd, 'vendor'));
@@ -199,7 +202,7 @@ describe.skipIf(isWindows)('writes nothing through a link that leads out of the 
     const outside = scratchFolder();
     const theirs = { '.env': 'theirs', 'data.txt': 'theirs', 'package.json': '{}' };
     write(outside, theirs);
-    const project = repository({ 'app.js': work(20) });
+    const project = repository({ 'app.js': work(80) });
     symlinkSync(outside, join(project.cwd, 'config'));
     project.git('add', '.');
     project.git('commit', '--quiet', '--no-gpg-sign', '--message', 'Link');

@@ -6,7 +6,7 @@ import { report, scratchFolder } from '../support/cli';
 import { AdapterClient } from '../support/debug-client';
 import { NODES } from '../support/nodes';
 
-const WORK = 'for (const end = Date.now() + 40; Date.now() < end; );';
+const WORK = 'for (const end = Date.now() + 80; Date.now() < end; );';
 const LOGS = `console.error(new RangeError('handled')); ${WORK}`;
 const DIES = `${LOGS} null.length;`;
 const DEATH = "TypeError: Cannot read properties of null (reading 'length')";

@@ -62,7 +62,7 @@ describe('allocations', () => {
         [13, 128e6],
       ]);
       const misplaced = [...bytes].filter(([line]) => !truth.has(line));
-      expect(sumOf(misplaced.map(([, value]) => value))).toBeLessThan(9e6);
+      expect(sumOf(misplaced.map(([, value]) => value))).toBeLessThan(0.05 * sumOf(truth.values()));
       if (node.major === 20) {
         expect((await report(run, 'own-lines')).warnings.join()).toContain('Node 22 or later');
       } else {

@@ -28,7 +28,7 @@ describe.each(TWO_NODES)('on Node $major', ({ path: node }) => {
     const cwd = project({
       'main.js': `
         new (require('node:worker_threads').Worker)('setTimeout(() => {}, 600)', { eval: true });
-        process.on('exit', () => work('atExit', 30));`,
+        process.on('exit', () => work('atExit', 80));`,
     });
     const { profile } = await recordIn(cwd, [node, 'main.js']);
     for (const { samples } of tracksOf(profile)) {
@@ -76,7 +76,7 @@ test('an empty program is not drowned by the start of the recording', async () =
 });
 
 test('a long script is taken from the disk only if it is still what ran', async () => {
-  const long = `work('é', 40); // ${'padding '.repeat(10_000)}`;
+  const long = `work('é', 80); // ${'padding '.repeat(10_000)}`;
   const cwd = project({
     'main.js': `
       require('./kept.js');
@@ -97,16 +97,16 @@ test('the run has each script as it ran', async () => {
       require('./changed.js');
       require('./unsampled.js');
       fs.writeFileSync('changed.js', 'something else');
-      eval('work("inEval", 40)\\n//# sourceURL=named.js');
+      eval('work("inEval", 80)\\n//# sourceURL=named.js');
       for (const end = Date.now() + 60; Date.now() < end; ) require('node:util').inspect(process.versions);`,
-    'changed.js': `work('x', 40);\n//# sourceMappingURL=changed.js.map\n`,
+    'changed.js': `work('x', 80);\n//# sourceMappingURL=changed.js.map\n`,
     'unsampled.js': '',
   });
   const { profile } = await recordIn(cwd, ['node', 'main.js']);
   const script = (name: string) => profile.scripts.find(({ url }) => url.endsWith(name));
-  expect(script('changed.js')?.text).toContain(`work('x', 40)`);
+  expect(script('changed.js')?.text).toContain(`work('x', 80)`);
   expect(script('changed.js')?.sourceMapUrl).toBe('changed.js.map');
-  expect(script('named.js')?.text).toContain('work("inEval", 40)');
+  expect(script('named.js')?.text).toContain('work("inEval", 80)');
   expect(script('node:internal/util/inspect')?.text).toContain('function formatValue');
   expect(profile.scripts.some(({ text }) => text?.includes('function inEval()'))).toBe(true);
   expect(profile.run).toMatchObject({

@@ -2,7 +2,7 @@
 const { workerData } = require('node:worker_threads');
 
 const name = workerData ?? process.argv[2];
-const body = 'for (let i = 0, end = Date.now() + 30; Date.now() < end || i < 1e5; i++);';
+const body = 'for (let i = 0, end = Date.now() + 50; Date.now() < end || i < 1e5; i++);';
 require('node:vm').runInThisContext(`(function ${name}() { ${body} })()`, `/${name}.js`);
 
 const seen = {
