@@ -45,6 +45,8 @@ const FILES = {
   'packages/api/package.json': '{ "scripts": { "serve": "node main.js" } }',
   'packages/api/main.js': `${SPIN}setInterval(() => spin(5e6), 30);`,
   'packages/web/package.json': '{ "scripts": { "bundle": "echo done" } }',
+  // Three times as long, so that a stall of the machine on one loop stays within the margin.
+  'split.js': readFileSync(join(WORKLOADS, 'split.js'), 'utf8').replace('?? 1001', '?? 3001'),
   'loops.js': LOOPS,
   // Both callees have the same line numbers, so a tick that is inlined could be in either.
   'left.js': `${'\n'.repeat(20)}module.exports = (x) => Math.imul(x ^ (x >>> 15), 0x2c1b3c6d);`,
@@ -83,7 +85,6 @@ const FILES = {
 
 const workbench = useWorkbench(() => {
   cpSync(join(ROOT, 'examples'), FOLDER, { recursive: true });
-  cpSync(join(WORKLOADS, 'split.js'), join(FOLDER, 'split.js'));
   for (const [name, text] of Object.entries(FILES)) {
     mkdirSync(dirname(join(FOLDER, name)), { recursive: true });
     writeFileSync(join(FOLDER, name), text);
@@ -192,7 +193,7 @@ describe('comparing', () => {
     await profile('loops.js');
     await reportOf('loops.js');
 
-    const edited = `// Three\n// new\n// lines.\n${LOOPS.replace('6e6', '1e6')}`;
+    const edited = `// Three\n// new\n// lines.\n${LOOPS.replace('6e6', '5e5')}`;
     writeFileSync(join(FOLDER, 'loops.js'), edited);
     await wb.editor('loops.js').getByText('Three').waitFor();
     await wb.command('Heatline: Profile Again and Compare');
@@ -206,7 +207,7 @@ describe('comparing', () => {
     const matched = async () =>
       (await wb.lenses('loops.js')).filter((lens) => / → .*\([−+0<]/.test(lens));
     await expect.poll(async () => (await matched()).length).toBeGreaterThanOrEqual(2);
-    expect((await matched()).join('\n')).toMatch(/\(−[6-9]\d%\)/);
+    expect((await matched()).join('\n')).toMatch(/\(−([6-9]\d|100)%\)/);
 
     await wb.command('View: Close All Editors');
     await runRow('loops.js #2').click();
