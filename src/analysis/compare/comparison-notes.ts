@@ -1,6 +1,6 @@
 /** What the reader of a comparison should know beside its figures. */
 import type { ComparedSlices } from './compared-slices';
-import { faultOf, sharedEnding } from './incomplete-runs';
+import { endedBeforeFirstSample, faultOf, sharedEnding } from './incomplete-runs';
 import type { FileMatching } from './match-files';
 
 const NOTABLE_STARVATION = 1.1;
@@ -18,6 +18,7 @@ export function sideWarnings(compared: ComparedSlices): string[] {
   );
   return [
     ...endingWarnings(compared),
+    ...briefRunWarnings(compared),
     ...[...ofBase].map(([kind, text]) => (ofHead.has(kind) ? text : `Baseline: ${text}`)),
     ...[...ofHead].flatMap(([kind, text]) => (ofBase.has(kind) ? [] : `Current: ${text}`)),
   ];
@@ -29,6 +30,16 @@ function endingWarnings({ runs, withheld }: ComparedSlices): string[] {
   }
   const cause = sharedEnding(runs) ?? 'A run is incomplete';
   return [`${cause}, so the verdicts hold only if both did the same work.`];
+}
+
+function briefRunWarnings({ runs, withheld }: ComparedSlices): string[] {
+  const count = runs.filter(endedBeforeFirstSample).length;
+  if (withheld.length > 0 || count === 0) {
+    return [];
+  }
+  return [
+    `${count} of the ${runs.length} runs ended before the first sample, which counts as 0 ms; give the program more work for exact figures.`,
+  ];
 }
 
 function measureNote({ measure, metric, column }: ComparedSlices): string {

@@ -9,6 +9,9 @@ const STOP_CODES = [1, 2, 15].map((signal) => SIGNAL_BASE + signal);
 const LAST_MOMENT_MS = 300;
 /** A program that fails sooner has hardly begun its work. */
 const START_MS = 250;
+/** With more CPU time and no sample, it is the sampler that failed. */
+const BRIEF_CPU_MS = 50;
+const NO_SAMPLES = 'has no samples';
 
 const SIDE_NAMES: Record<Side, string> = { base: 'baseline', head: 'current' };
 
@@ -19,7 +22,7 @@ export function wasStopped({ views }: ComparedRun): boolean {
 
 /** What went wrong with a run, to follow its name in a sentence. */
 export function faultOf(run: ComparedRun): string | undefined {
-  const { run: facts, measurements } = run.views.index.profile;
+  const facts = run.views.index.profile.run;
   if (facts.cutShort === 'damaged') {
     return 'is cut off or lacks a part';
   }
@@ -32,11 +35,20 @@ export function faultOf(run: ComparedRun): string | undefined {
   if (facts.origin === 'recorded' && facts.command && facts.exitCode === undefined) {
     return 'was recovered, and may stop short';
   }
+  return isEmpty(run) && !endedBeforeFirstSample(run) ? NO_SAMPLES : undefined;
+}
+
+/** A program that was made fast enough can do so, and has done all its work. */
+export function endedBeforeFirstSample(run: ComparedRun): boolean {
+  const { cpuMs = Infinity } = run.views.index.profile.run;
+  return isEmpty(run) && cpuMs < BRIEF_CPU_MS;
+}
+
+function isEmpty({ views }: ComparedRun): boolean {
+  const { measurements } = views.index.profile;
   const tracks = measurements.flatMap((measurement) => measurement.tracks);
   const isTimed = measurements[0].metrics.some(isSampledTime);
-  return isTimed && tracks.every(({ samples }) => samples.length === 0)
-    ? 'has no samples'
-    : undefined;
+  return isTimed && tracks.every(({ samples }) => samples.length === 0);
 }
 
 /** If all runs ended alike in a way that is usual for such a program, a sentence's start on how. */
@@ -76,9 +88,10 @@ export function whyNoVerdict(runs: ComparedRun[]): string[] {
   if (sharedEnding(runs) !== undefined) {
     return [];
   }
+  const faultOfAll = runs.every(isEmpty) ? NO_SAMPLES : undefined;
   return SIDES.flatMap((side) => {
     const own = runs.filter((run) => run.side === side);
-    const faults = own.map(faultOf);
+    const faults = own.map((run) => faultOf(run) ?? faultOfAll);
     const first = faults.findIndex((fault) => fault !== undefined);
     const which = own.length > 1 ? `run ${first + 1} of ${own.length}` : 'run';
     return first < 0 ? [] : `The ${SIDE_NAMES[side]} ${which} ${faults[first]}.`;

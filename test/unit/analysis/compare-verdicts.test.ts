@@ -196,6 +196,17 @@ describe('an incomplete run', () => {
     },
   );
 
+  it('is not one that ended before its first sample, unless all did', async () => {
+    const empty = (cpuMs: number) => ({ drawing: '0 a', run: { cpuMs } });
+    const { summary } = await compare(paced(STEADY, { a: 900 }), ['4 a', empty(3), '5 a']);
+    expect(summary.headline).toMatch(/^Faster/);
+    expect(summary.warnings.join()).toMatch(/1 of the \d runs ended before the first sample/);
+
+    expect((await compare(['900 a'], [empty(3)])).summary.headline).toMatch(/^Faster/);
+    expect((await compare(['900 a'], [empty(800)])).summary.withheld).toHaveLength(1);
+    expect((await compare([empty(3)], [empty(3)])).summary.withheld).toHaveLength(2);
+  });
+
   it('is named among several, and can be compared on request', async () => {
     const base = ['3000 a', { drawing: '3010 a', run: { exitCode: 2 } }, '2990 a'];
     const head = paced(STEADY, { a: 900 });
