@@ -76,8 +76,8 @@ describe.skipIf(!CAN_RUN)('the vtune collector, with a stand-in for VTune', () =
     // These are compiled a single time, so a second address is a move.
     const once = events.filter(({ name }) => /^once\d+ /.test(name));
     const distinct = (keyOf) => new Set(once.map(keyOf)).size;
-    expect(distinct(({ name, address }) => name + address)).toBeGreaterThan(200);
-    expect(distinct(({ name }) => name)).toBe(200);
+    expect(distinct(({ name, address }) => name + address)).toBeGreaterThan(800);
+    expect(distinct(({ name }) => name)).toBe(800);
 
     await expectHeatInMix(run, 'moving.js', 8);
   });

@@ -10,13 +10,13 @@ function hash(n) {
 }
 
 if (isMainThread) [1, 2].forEach(() => new Worker(__filename));
-const names = Array.from({ length: isMainThread ? 200 : 0 }, (_, i) => `once${i}`);
+const names = Array.from({ length: isMainThread ? 800 : 0 }, (_, i) => `once${i}`);
 globalThis.kept = names.map((name) => eval(`(function ${name}() {})`)).filter((f, i) => f() ?? i % 9 === 0);
 
 // Each `once` function is compiled a single time.
-// Most are dropped, which leaves holes
-// that the collector closes
-// by moving the others.
+// Most are dropped, which leaves holes that the collector closes
+// by moving the others. They fill several pages,
+// since V8 leaves some pages where they are.
 for (let round = 0; round < 3; round++) {
   for (let i = 0; i < 50; i++) hash(200000);
   globalThis.gc();
