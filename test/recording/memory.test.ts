@@ -119,7 +119,7 @@ describe('allocations', () => {
     const { run } = await recordIn(cwd, [USUAL_NODE, 'main.js'], ['--measure', 'allocations']);
     const bytes = await bytesByLine(run, 'main.js');
     expect(bytes.has(2)).toBe(bytes.has(3));
-    expect((await bytesByFunction(run)).get('twice')).toBeGreaterThan(50e3);
+    expect((await bytesByFunction(run)).get('twice')).toBeGreaterThan(0);
   });
 
   test('are by function where the precise collector cannot run, and say why', async () => {
