@@ -6,9 +6,23 @@ const BETWEEN_AWAITS = ['runMicrotasks', PROGRAM_NAME];
 /** A loop of bare `await`s has about a third of its samples there, and an HTTP server a twentieth. */
 const NOTABLE_SHARE = 0.2;
 const FEWEST_SAMPLES = 20;
+/** Other native work has the second name too, and can fill a part of one chunk on a busy machine. */
+const FEWEST_CHUNKS = 2;
 
-/** Whether a chunk went mostly into promises themselves, which a glance leaves dearer. */
-export function isHeavyOnPromises({ nodes, samples = [] }: Protocol.Profiler.Profile): boolean {
+/** Tells whether a thread spends much of its time in promises themselves, which a glance leaves dearer. */
+export class PromiseLoad {
+  /** As of the last chunk. */
+  isHeavy = false;
+  private heavyChunks = 0;
+
+  add(chunk: Protocol.Profiler.Profile): void {
+    const isHeavyChunk = isHeavyOnPromises(chunk);
+    this.heavyChunks += Number(isHeavyChunk);
+    this.isHeavy = isHeavyChunk && this.heavyChunks >= FEWEST_CHUNKS;
+  }
+}
+
+function isHeavyOnPromises({ nodes, samples = [] }: Protocol.Profiler.Profile): boolean {
   const hits = nodes
     .filter(({ callFrame }) => BETWEEN_AWAITS.includes(callFrame.functionName))
     .reduce((sum, { hitCount = 0 }) => sum + hitCount, 0);

@@ -10,7 +10,7 @@ import { ScriptKeeper } from '../../session/scripts/script-keeper';
 import type { ThreadAccess } from '../../session/thread-access';
 import { ThreadRecorder, type ThreadSettings } from '../../session/thread-recorder';
 import { AnchorAge, isAnchor } from './anchor';
-import { isHeavyOnPromises } from './promise-load';
+import { PromiseLoad } from './promise-load';
 import { SamplingPace } from './sampling-pace';
 
 /** A glance can find that a file differs from what ran. A second one then fetches its text. */
@@ -23,6 +23,7 @@ export class TimeRecorder extends ThreadRecorder {
   private readonly debugger: Debugger;
   private readonly scripts: ScriptKeeper;
   private readonly budget = new GlanceBudget();
+  private readonly promiseLoad = new PromiseLoad();
   private readonly pace: SamplingPace;
   private readonly anchors = new Set<string>();
   /** Absent in a thread that never had an anchor. */
@@ -112,7 +113,8 @@ export class TimeRecorder extends ThreadRecorder {
       return this.anchorAge && mayRenew ? this.renewAnchor() : undefined;
     }
     const chunk = await this.rotate(() => mayRenew && this.limitMemory());
-    if (this.scripts.hasGlanced && isHeavyOnPromises(chunk)) {
+    this.promiseLoad.add(chunk);
+    if (this.scripts.hasGlanced && this.promiseLoad.isHeavy) {
       this.warn(
         "Fetching code that was compiled in memory took V8's debugger for a moment, which left await and promises about 1.5 times dearer than in a plain run; record a built program, or use the precise collector.",
       );
